@@ -1,0 +1,76 @@
+import signal
+import subprocess
+import sys
+import threading
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.utils.module_loading import import_string
+
+from annotator.management.base import QuothCommand
+from annotator.services.invitations import invite_first_lead
+
+
+class Command(QuothCommand):
+    help = "Serve Quoth, with a background worker."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on; see QUOTH_URL")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        if not 0 < port < 65536:
+            raise CommandError(f"{port} is not a port. Choose one from 1 to 65535.")
+        application = import_string(settings.WSGI_APPLICATION)
+        try:
+            server = waitress.create_server(
+                application,
+                host=host,
+                port=port,
+                threads=8,
+                connection_limit=500,
+                clear_untrusted_proxy_headers=not settings.BEHIND_PROXY,
+            )
+        except (OSError, ValueError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
+        address = settings.PUBLIC_URL or f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+        self.stdout.write(
+            f"Quoth is at {address}/ and keeps its data in {settings.DATA_DIR}. Ctrl-C stops it."
+        )
+        if path := invite_first_lead():
+            self.stdout.write(
+                f"\nCreate the first lead's account with this one-time link:\n\n  {address}{path}\n"
+            )
+        self.stdout.flush()
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
+        with _supervised_worker():
+            server.run()
+
+
+@contextmanager
+def _supervised_worker() -> Iterator[None]:
+    """Keep a worker running. It ends when its input closes, so it cannot outlive even a killed server."""
+    command = [sys.executable, "-P", "-m", "annotator", "worker", "--embedded"]
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        while not stopping.is_set():
+            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+                while worker.poll() is None and not stopping.wait(0.5):
+                    pass
+                worker.kill()
+            stopping.wait(1)
+
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()

@@ -1,0 +1,30 @@
+import "./tokens.css";
+import "./elements.css";
+import "./components.css";
+import { followJob } from "./jobs";
+import { toggleTheme } from "./theme";
+
+for (const element of document.querySelectorAll<HTMLElement>("[data-job]")) void followJob(element);
+
+document.addEventListener("click", async ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
+  if (target.closest("[data-toggle-theme]")) toggleTheme();
+  if (target.matches(".copy button")) {
+    const input = target.parentElement?.querySelector("input");
+    input?.select();
+    // Over plain HTTP there is no clipboard, and the selected link is left for Ctrl+C.
+    if (!input || !navigator.clipboard) return;
+    await navigator.clipboard.writeText(input.value);
+    target.textContent = "Copied";
+  }
+});
+
+// A form with data-busy says what it is doing while the server works.
+document.addEventListener("submit", ({ target, submitter }) => {
+  if (!(target instanceof HTMLFormElement) || !target.dataset.busy) return;
+  const status = document.createElement("label");
+  status.className = "hint";
+  status.append(` ${target.dataset.busy} `, document.createElement("progress"));
+  (submitter ?? target).after(status);
+  addEventListener("pageshow", () => status.remove(), { once: true });
+});

@@ -1,0 +1,3 @@
+// A classic script, so that it runs before the first paint and the other theme never flashes.
+document.documentElement.dataset.theme =
+  localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");

@@ -1,0 +1,89 @@
+import hypothesis
+import pytest
+from django.test import Client
+from rest_framework.test import APIClient
+
+from annotator.models import Membership, Role, User
+from annotator.services.assignments import assign_novel
+from annotator.services.layers import write_draft
+from annotator.services.novels import add_novel
+from annotator.services.projects import create_project
+from tests import story
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=50
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture
+def lead(db):
+    return User.objects.create(username="lead")
+
+
+@pytest.fixture
+def project(lead):
+    return create_project("Test project", lead=lead)
+
+
+@pytest.fixture
+def add_annotator(project):
+    def add(username):
+        user = User.objects.create(username=username)
+        Membership.objects.create(project=project, user=user, role=Role.ANNOTATOR)
+        return user
+
+    return add
+
+
+@pytest.fixture
+def annotator_a(add_annotator):
+    return add_annotator("annotator-a")
+
+
+@pytest.fixture
+def annotator_b(add_annotator):
+    return add_annotator("annotator-b")
+
+
+@pytest.fixture
+def outsider(db):
+    """Leads a project of their own, and belongs to no other."""
+    user = User.objects.create(username="outsider")
+    create_project("Another project", lead=user)
+    return user
+
+
+@pytest.fixture
+def novel(project):
+    """The test story, with a fixed draft that does not depend on the suggester."""
+    novel = add_novel(project, story.BOOK)
+    write_draft(novel, story.DRAFT)
+    return novel
+
+
+@pytest.fixture
+def layer_a(novel, annotator_a):
+    return assign_novel(novel, annotator_a).layer
+
+
+@pytest.fixture
+def layer_b(novel, annotator_b):
+    return assign_novel(novel, annotator_b).layer
+
+
+def signed_in(client, user):
+    if user is not None:
+        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+@pytest.fixture
+def pages_as(db):
+    """`pages_as(user)` is a Django test client; `None` is anonymous."""
+    return lambda user: signed_in(Client(), user)
+
+
+@pytest.fixture
+def api_as(db):
+    return lambda user: signed_in(APIClient(), user)
