@@ -1,0 +1,42 @@
+"""Files to the scheme's values and back: one module for each format, behind one registry."""
+
+from pathlib import Path
+
+from annotator.formats import character_list, pdnc
+from annotator.formats.files import File, load, pack, save
+from annotator.formats.registry import READERS, WRITERS, read, read_all, read_files, write
+from annotator.formats.report import Reading, Report
+from annotator.scheme import Character, InputError, Quotation
+
+__all__ = [
+    "READERS",
+    "WRITERS",
+    "File",
+    "Reading",
+    "Report",
+    "load",
+    "pack",
+    "read",
+    "read_all",
+    "read_characters",
+    "read_files",
+    "read_spans",
+    "save",
+    "write",
+]
+
+
+def read_characters(path: Path) -> tuple[Character, ...]:
+    """A character_info.csv, or any other character list."""
+    return character_list.read_cast(_one_file(path), Report()).characters
+
+
+def read_spans(path: Path, text: str) -> tuple[Quotation, ...]:
+    """The quotations of a quotation_info.csv, with nothing but their parts."""
+    return pdnc.read_spans(_one_file(path), text)
+
+
+def _one_file(path: Path) -> File:
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. Name one file.")
+    return load(path)[0]
