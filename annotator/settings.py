@@ -94,6 +94,7 @@ FORM_RENDERER = "frontend.form_renderer.FormRenderer"
 USE_I18N = False
 TIME_ZONE: str = env.str("QUOTH_TIME_ZONE", "UTC")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024 * 1024  # A pasted novel, percent-encoded.
+DATA_UPLOAD_MAX_NUMBER_FILES = 5000  # A corpus, uploaded as a folder.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # The chapter form of a very long book.
 
 STATIC_URL = "/static/"
@@ -155,8 +156,6 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "COMPONENT_SPLIT_REQUEST": True,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
 LOGGING = {

@@ -1,6 +1,14 @@
 from django.urls import include, path
 
-urlpatterns = [
-    path("", include(f"frontend.pages.{area}"))
-    for area in ("accounts", "projects", "novels", "files", "workspace", "consensus", "insights")
-]
+AREAS = (
+    "accounts",
+    "projects",
+    "people",
+    "novels",
+    "files",
+    "workspace",
+    "consensus",
+    "insights",
+    "operations",
+)
+urlpatterns = [path("", include(f"frontend.pages.{area}")) for area in AREAS]

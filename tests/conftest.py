@@ -16,6 +16,16 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--only-database-tests", action="store_true", help="those that use the test database")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--only-database-tests"):
+        fixtures = {"db", "transactional_db", "live_server"}
+        items[:] = [i for i in items if fixtures & set(i.fixturenames) or i.get_closest_marker("django_db")]
+
+
 @pytest.fixture
 def lead(db):
     return User.objects.create(username="lead")

@@ -1,10 +1,9 @@
-"""Where the reference data lies. It is not part of the project; tests that read it are marked `corpus`."""
+"""The reference data. Tests that read it are marked `corpus`."""
 
-import os
-from pathlib import Path
+from benchmarks.installation import ROOT, SHARED
 
-ROOT = Path(__file__).resolve().parent.parent
-SHARED = Path(os.environ.get("QUOTH_SHARED", ROOT.parent / "shared"))
+__all__ = ["DATA", "PDNC", "ROOT", "SCORER", "SHARED", "TEXTS"]
+
 DATA = SHARED / "data"
 PDNC = DATA / "pdnc" / "data"
 TEXTS = DATA / "texts"

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotator.models.accounts import User
 from annotator.models.projects import Project
-from annotator.scheme import Chapter
+from annotator.scheme import Chapter, Character
 
 
 class Text(models.Model):
@@ -34,7 +34,7 @@ class NovelQuerySet(models.QuerySet["Novel"]):
         return self.filter(deleted_at=None, project__in=Project.objects.led_by(user))
 
     def reviewed_by(self, user: User) -> Self:
-        """Those whose answers and gold `user` may see: a lead who also annotates is blind until they submit."""
+        """Those whose answers and gold `user` may see. A lead who annotates is blind until they submit."""
         blind = Novel.objects.filter(layers__owner=user, layers__assignment__blind=True)
         return self.led_by(user).exclude(pk__in=blind.values("pk"))
 
@@ -49,6 +49,7 @@ class Novel(models.Model):
     stored_text = models.ForeignKey(Text, models.PROTECT, related_name="+")
     length = models.PositiveIntegerField()
     stored_chapters = models.TextField()
+    stored_characters = models.TextField(default="[]")
     quotation_style = models.CharField(max_length=30, blank=True)  # Empty means detect it.
     method = models.CharField(max_length=30, default="default")  # How speakers are suggested.
     import_report = models.JSONField(default=dict, blank=True)
@@ -77,3 +78,12 @@ class Novel(models.Model):
     @chapters.setter
     def chapters(self, chapters: Iterable[Chapter]) -> None:
         self.stored_chapters = msgspec.json.encode(tuple(chapters)).decode()
+
+    @property
+    def given_characters(self) -> tuple[Character, ...]:
+        """A list that the lead supplied. Every draft uses it instead of finding its own."""
+        return msgspec.json.decode(self.stored_characters, type=tuple[Character, ...])
+
+    @given_characters.setter
+    def given_characters(self, characters: Iterable[Character]) -> None:
+        self.stored_characters = msgspec.json.encode(tuple(characters)).decode()

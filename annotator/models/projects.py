@@ -6,6 +6,8 @@ from django.utils import timezone
 
 from annotator.models.accounts import User
 
+GUIDELINES_LIMIT = 200_000  # Characters.
+
 
 class Role(models.TextChoices):
     ANNOTATOR = "annotator"
@@ -26,6 +28,7 @@ class ProjectQuerySet(models.QuerySet["Project"]):
 class Project(models.Model):
     name = models.CharField(max_length=200)
     guidelines = models.TextField(blank=True)  # Markdown. Empty means Quoth's default guidelines.
+    is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
 

@@ -50,7 +50,7 @@ def assign_novel(
 def adopt_work(
     novel: Novel, annotations: Annotations, *, name: str = "", annotator: User | None = None
 ) -> Assignment:
-    """Make work done elsewhere an annotator's layer. Without an annotator to go on, it counts as submitted."""
+    """Make work done elsewhere an annotator's layer. Without an annotator, it counts as submitted."""
     novel = Novel.objects.select_for_update().get(pk=novel.pk)
     assigned = range(len(novel.chapters))
     if annotator:
@@ -98,6 +98,15 @@ def reassign(assignment: Assignment, annotator: User) -> None:
     layer.owner, layer.name = annotator, annotator.username
     layer.save(update_fields=["owner", "name"])
     reopen_assignment(assignment)
+
+
+@transaction.atomic
+def withdraw_assignment(assignment: Assignment) -> None:
+    """Take back an assignment that was made by mistake. One that holds any work is never deleted."""
+    layer = Layer.objects.select_for_update().get(pk=assignment.layer_id)
+    if layer.revision > 1 or layer.quotations.exclude(status="suggested").exists():
+        raise InputError(f"{layer} has begun, so this assignment stays. You can hand it to someone else.")
+    layer.delete()
 
 
 def _check_available(novel: Novel, annotator: User, chapters: range) -> None:

@@ -39,7 +39,9 @@ def draft_novel(claim: Claim) -> None:
     """The outline is stored first, so the novel can be assigned while its speakers are worked out."""
     novel = claim.job.novel
     style = cast(QuotationStyle | None, novel.quotation_style or None)
-    draft = outline(novel.text, style=style, language=novel.language)
+    draft = outline(
+        novel.text, characters=novel.given_characters or None, style=style, language=novel.language
+    )
     with claim.saving(OUTLINE_SHARE):
         write_draft(novel, draft)
     if novel.language == "en":

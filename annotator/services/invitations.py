@@ -30,9 +30,12 @@ def invite(
     return invitation, reverse("join", args=[token])
 
 
-def invite_first_lead() -> str | None:
-    """The path at which the first lead creates their account, while there is none."""
-    return None if User.objects.exists() else invite(None, Role.LEAD, by=None)[1]
+def first_lead_notice(address: str) -> str:
+    """What to print on starting: while there is no account, the link that creates the first."""
+    if User.objects.exists():
+        return ""
+    _, path = invite(None, Role.LEAD, by=None)
+    return f"\nCreate the first lead's account with this one-time link:\n\n  {address}{path}\n"
 
 
 def find_invitation(token: str) -> Invitation | None:

@@ -14,10 +14,16 @@ _MARKDOWN = MarkdownIt("js-default").disable("image")
 
 
 @transaction.atomic
-def create_project(name: str, *, lead: User) -> Project:
-    project = Project.objects.create(name=name)
+def create_project(name: str, *, lead: User, is_sample: bool = False) -> Project:
+    project = Project.objects.create(name=name, is_sample=is_sample)
     Membership.objects.create(project=project, user=lead, role=Role.LEAD)
     return project
+
+
+def update_project(project: Project, **fields: str) -> None:
+    """Only the named fields are written, so that two leads do not undo each other's changes."""
+    Project.objects.filter(pk=project.pk).update(**fields)
+    project.refresh_from_db()
 
 
 def command_line_project() -> Project:

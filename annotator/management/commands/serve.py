@@ -13,7 +13,7 @@ from django.core.management.base import CommandError
 from django.utils.module_loading import import_string
 
 from annotator.management.base import QuothCommand
-from annotator.services.invitations import invite_first_lead
+from annotator.services.invitations import first_lead_notice
 
 
 class Command(QuothCommand):
@@ -26,6 +26,10 @@ class Command(QuothCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         if not 0 < port < 65536:
             raise CommandError(f"{port} is not a port. Choose one from 1 to 65535.")
+        if host not in ("127.0.0.1", "localhost") and not settings.PUBLIC_URL:
+            raise CommandError(
+                f"Set QUOTH_URL to the address that people will type, such as http://my-computer:{port}"
+            )
         application = import_string(settings.WSGI_APPLICATION)
         try:
             server = waitress.create_server(
@@ -34,18 +38,16 @@ class Command(QuothCommand):
                 port=port,
                 threads=8,
                 connection_limit=500,
+                max_request_body_size=260_000_000,  # Just over the limit on uploads, which explains itself.
                 clear_untrusted_proxy_headers=not settings.BEHIND_PROXY,
             )
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
-        address = settings.PUBLIC_URL or f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+        address = settings.PUBLIC_URL or f"http://{host}:{port}"
         self.stdout.write(
             f"Quoth is at {address}/ and keeps its data in {settings.DATA_DIR}. Ctrl-C stops it."
         )
-        if path := invite_first_lead():
-            self.stdout.write(
-                f"\nCreate the first lead's account with this one-time link:\n\n  {address}{path}\n"
-            )
+        self.stdout.write(first_lead_notice(address))
         self.stdout.flush()
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)

@@ -19,8 +19,11 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
-// A form with data-busy says what it is doing while the server works.
-document.addEventListener("submit", ({ target, submitter }) => {
+// A button with data-confirm asks first, and a form with data-busy says what the server is doing.
+document.addEventListener("submit", (event) => {
+  const { target, submitter } = event;
+  const question = submitter?.dataset.confirm;
+  if (question && !confirm(question)) return event.preventDefault();
   if (!(target instanceof HTMLFormElement) || !target.dataset.busy) return;
   const status = document.createElement("label");
   status.className = "hint";
