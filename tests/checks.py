@@ -19,6 +19,7 @@ SUITES = {
     "browser": (find_chromium(), "Chromium is not on the PATH", "browser"),
     "Node": (shutil.which("npm"), "Node.js is not installed", None),
     "Postgres and Redis": (servers_are_installed(), "their servers are not installed", "servers"),
+    "Compose": (shutil.which("docker-compose") or shutil.which("docker"), "it is not installed", "compose"),
     "corpus": (PDNC.is_dir(), f"there is no reference data in {SHARED}", "corpus"),
 }
 

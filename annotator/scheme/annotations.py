@@ -22,10 +22,13 @@ class Annotations(Struct, frozen=True):
 
         def survivor(who: CharacterId) -> CharacterId:
             seen = {who}
-            while (into := target.get(who)) is not None and into not in seen:
-                who = into
-                seen.add(who)
-            return who
+            last = who
+            while (into := target.get(last)) is not None:
+                if into in seen:  # A circle of merges absorbs nobody.
+                    return who
+                last = into
+                seen.add(last)
+            return last
 
         return {who: survivor(who) for who in target}
 
