@@ -37,11 +37,30 @@ THIRD_PLURAL = wordset("they them their theirs themselves")
 POSSESSIVES = wordset("my your his her our their thy yer yo")
 DETERMINERS = wordset("the a an this that these those another")
 
+EPITHETS = wordset("dear dearest poor old young little good own sweet darling silly")
+PARTICLES = wordset("de du van von der la le")
+# Words that are no names, though a sentence may give them a capital.
+COMMON_WORDS = wordset(
+    """a about above after again against ah alas all almost along already also although always am among an and
+    another any anybody anyhow anyone anything anyway are aren as at away ay aye be because been before being
+    besides better between both but by can cannot certainly come could couldn d did didn do does doesn don down
+    during each eh either else enough even ever every everybody everyone everything exactly except far few for
+    from get give go had hadn half has hasn have haven having hello here how however hullo hush i if in indeed
+    instead into is isn it its just least less let like ll look many may maybe me meanwhile might mine more
+    moreover most much must mustn my myself nay neither never nevertheless next no nobody none nor not nothing
+    now o of off often oh on once one only or other otherwise out over perhaps please pray presently quite rather
+    re really s shall shan she should shouldn since so some somebody someone something sometimes soon still such
+    suddenly suppose sure surely t take tell than thank thanks that the then there therefore these this those
+    though through thus till tis to too towards twas under unless until up upon ve very was wasn well were weren
+    what whatever when whenever where whether which while who whoever whom whose why will with within without won
+    would wouldn yes yesterday yet"""
+)
+
 KINSHIP = _gendered(
     """father papa pa dad daddy brother son husband uncle nephew grandfather grandpapa grandson godfather
-    stepfather stepson master fiancé""",
+    stepfather stepson master fiancé pater grandpa brother-in-law son-in-law father-in-law""",
     """mother mamma mama ma mum mummy mammy sister daughter wife aunt niece grandmother grandmamma
-    granddaughter godmother stepmother stepdaughter mistress fiancée""",
+    granddaughter godmother stepmother stepdaughter mistress fiancée mater auntie grandmama grandma granny sister-in-law daughter-in-law mother-in-law""",
     "cousin child parent friend guardian ward companion neighbour neighbor lover partner relation",
 )
 
@@ -53,27 +72,27 @@ PERSON_NOUNS = KINSHIP | _gendered(
     attorney coroner clerk surgeon apothecary farmer barman bartender cabman boatman watchman workman
     countryman foreman salesman shopman schoolmaster jailer gaoler turnkey guard conductor chauffeur gardener
     keeper gamekeeper blacksmith carpenter butcher baker grocer barber undertaker steward bachelor widower
-    bridegroom manservant nobleman englishman frenchman emperor page hero""",
+    bridegroom manservant nobleman englishman frenchman emperor page hero courier bloke highness worship excellency rascal scoundrel villain rogue""",
     """woman lady girl lass madam ladyship queen princess duchess countess baroness hostess landlady waitress
     maid housemaid chambermaid parlourmaid maidservant housekeeper governess nurse matron widow bride damsel
-    maiden dame spinster actress barmaid schoolmistress nun englishwoman frenchwoman empress heroine
+    maiden dame spinster actress barmaid schoolmistress nun englishwoman frenchwoman empress heroine gal wench hag
     female""",
     """person creature stranger visitor guest servant doctor physician professor teacher student cook baby
     infant secretary manager president chairman editor author poet painter artist prisoner witness patient
     invalid traveller traveler passenger attendant assistant messenger speaker newcomer proprietor shopkeeper
-    innkeeper concierge peasant beggar thief robber tramp pupil chief leader official merchant""",
+    innkeeper concierge peasant beggar thief robber tramp pupil chief leader official merchant soul fool wretch devil murderer deceased majesty honour honor""",
 )
 
 PLURAL_NOUNS = _gendered(
-    "men gentlemen boys lads fellows brothers sons uncles nephews",
+    "men gentlemen boys lads fellows brothers sons uncles nephews chaps messieurs officers",
     "women ladies girls sisters daughters aunts nieces",
-    "children parents friends cousins people family",
+    "children parents friends cousins people family others dears couple servants folks guests visitors",
 )
 
 # What a speaker calls a listener in place of a name.
 ADDRESS_TERMS = _gendered(
-    "sir monsieur mister lad boy man fellow chap suh señor signor",
-    "madam madame mademoiselle miss missus girl lass signorina",
+    "sir monsieur mister lad boy man fellow chap suh señor signor ami sahib",
+    "madam ma'am madame mademoiselle miss missus girl lass signorina",
     "dear dearest darling love child honey friend",
 )
 

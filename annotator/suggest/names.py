@@ -8,7 +8,9 @@ from annotator.scheme import Character, CharacterId, Span
 from annotator.suggest.lexicon import (
     ABBREVIATIONS,
     DETERMINERS,
+    EPITHETS,
     FIRST_NAMES,
+    PARTICLES,
     PERSON_NOUNS,
     POSSESSIVES,
     TITLES,
@@ -21,9 +23,7 @@ Words = tuple[str, ...]
 
 _INSIDE_NAME = re.compile(r"[^\S\n]*\n?[^\S\n]*|[-'’]|['’]\s")
 _AFTER_ABBREVIATION = re.compile(r"\.[^\S\n]*\n?[^\S\n]*")
-_PARTICLES = frozenset(
-    {"de", "du", "van", "von", "der", "la", "le", "of", "the", "s", "old", "young", "little"}
-)
+_FILLERS = PARTICLES | EPITHETS | {"of", "the"}
 
 
 class Name(NamedTuple):
@@ -120,7 +120,7 @@ def _short_forms(words: Words) -> Iterator[Words]:
     if bare:
         yield bare
     for word in bare[:1] + bare[-1:]:
-        if word not in _PARTICLES and (len(word) > 2 or word in FIRST_NAMES):
+        if word not in _FILLERS and (len(word) > 2 or word in FIRST_NAMES):
             yield (word,)
             if words[0] in TITLES:
                 yield (words[0], word)
