@@ -39,6 +39,7 @@ class Installation:
         self.url = f"http://127.0.0.1:{self.port}"
         self.settings = {
             "DJANGO_SETTINGS_MODULE": "annotator.settings",
+            "DJANGO_ALLOW_ASYNC_UNSAFE": "",  # Only a process that drives Playwright needs it.
             "QUOTH_DATA_DIR": str(folder / "data"),
             "QUOTH_URL": self.url,
             "DATABASE_URL": postgres.new_database() if postgres else "",

@@ -1,6 +1,5 @@
 """People who use a running installation over HTTP, as its pages do."""
 
-import re
 import threading
 import time
 import uuid
@@ -37,7 +36,7 @@ class Person:
         response = self.request(method, f"/api/{path}", json=body, **options)
         if not response.ok:
             raise RuntimeError(
-                f"{method} {path}: {response.status_code} {re.sub('<.*?>', '', response.text)}"
+                f"{method} {path}: {response.status_code} {response.text[:500]}"
             )
         return response.json() if response.content else None
 

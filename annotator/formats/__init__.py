@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from annotator.formats import character_list, pdnc
-from annotator.formats.files import File, load, pack, save
-from annotator.formats.registry import READERS, WRITERS, read, read_all, read_files, write
-from annotator.formats.report import Reading, Report
+from annotator.formats.editions import transfer
+from annotator.formats.files import File, gather, load, pack, save
+from annotator.formats.reading import read, read_all, read_each, read_files
+from annotator.formats.registry import READERS, WRITERS, write, write_corpus
+from annotator.formats.report import Reading, Report, Role
 from annotator.scheme import Character, InputError, Quotation
 
 __all__ = [
@@ -14,15 +16,20 @@ __all__ = [
     "File",
     "Reading",
     "Report",
+    "Role",
+    "gather",
     "load",
     "pack",
     "read",
     "read_all",
     "read_characters",
+    "read_each",
     "read_files",
     "read_spans",
     "save",
+    "transfer",
     "write",
+    "write_corpus",
 ]
 
 

@@ -17,14 +17,34 @@ _LONGEST = 1000
 _MOST_PIECES = 12
 
 
-class Anchorer:
+class Letters:
+    """A text's letters and digits alone, in lower case, with the way back to its offsets."""
+
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text = text
         self._starts = array("i", (match.start() for match in _WORD.finditer(text)))
         lengths = (match.end() - match.start() for match in _WORD.finditer(text))
         self._before = array("i", accumulate(lengths, initial=0))  # Letters before each word.
         blocks = (text[at : at + 100_000] for at in range(0, len(text), 100_000))
-        self._letters = "".join(map(_letters, blocks))
+        self.letters = "".join(map(_letters, blocks))
+
+    def index(self, offset: int) -> int:
+        """How many letters stand before `offset`."""
+        word = bisect_right(self._starts, offset) - 1
+        return min(self._before[word] + offset - self._starts[word], self._before[word + 1]) if word >= 0 else 0
+
+    def offset(self, index: int) -> int:
+        word = bisect_right(self._before, index) - 1
+        return self._starts[word] + index - self._before[word]
+
+    def is_between_words(self, index: int) -> bool:
+        return self._before[bisect_left(self._before, index)] == index
+
+
+class Anchorer:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._letters = Letters(text)
 
     def find(self, expression: str, parts: Sequence[Span]) -> tuple[Span, ...]:
         """The expression's pieces in the narration around `parts`, or nothing."""
@@ -55,21 +75,19 @@ class Anchorer:
 
     def _narration(self, parts: Sequence[Span]) -> list[Span]:
         """The stretches around and between the parts, as offsets into the letters."""
-        edges = [self._before[bisect_left(self._starts, edge)] for part in parts for edge in part]
+        edges = [self._letters.index(edge) for part in parts for edge in part]
         edges = [max(edges[0] - _REACH, 0), *edges, edges[-1] + _REACH]
         return [Span(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)]
 
     def _occurrences(self, letters: str, gaps: list[Span]) -> Iterator[Span]:
         """Where `letters` stand as whole words."""
+        text = self._letters
         for start, end in gaps:
-            at = self._letters.find(letters, start, end)
+            at = text.letters.find(letters, start, end)
             while at >= 0:
-                first = bisect_left(self._before, at)
-                after = bisect_right(self._before, at + len(letters)) - 1
-                if self._before[first] == at and self._before[after] == at + len(letters):
-                    last_length = self._before[after] - self._before[after - 1]
-                    yield Span(self._starts[first], self._starts[after - 1] + last_length)
-                at = self._letters.find(letters, at + 1, end)
+                if text.is_between_words(at) and text.is_between_words(at + len(letters)):
+                    yield Span(text.offset(at), text.offset(at + len(letters) - 1) + 1)
+                at = text.letters.find(letters, at + 1, end)
 
     def _with_punctuation(self, span: Span, expression: str, first: int, last: int) -> Span:
         """`span` with the marks that the expression has at its edges too."""

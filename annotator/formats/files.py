@@ -2,9 +2,10 @@
 
 import io
 import os
+import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, 
 class File:
     name: str  # With "/" between folders. Messages name the file by it.
     data: bytes
+    origin: Path | None = None  # Where a file that was named alone lies, with any that belong to it.
 
     @cached_property
     def path(self) -> PurePosixPath:
@@ -32,6 +34,11 @@ class File:
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower()
+
+    @property
+    def is_loose(self) -> bool:
+        """It was handed over by itself, not found in a folder or zip."""
+        return "/" not in self.name
 
     def is_called(self, *endings: str) -> bool:
         return self.name.lower().endswith(endings)
@@ -55,7 +62,11 @@ class Pile:
     def __init__(self, files: Iterable[File]) -> None:
         self.files = list(files)
         self._taken: set[File] = set()
-        self._by_name = {str(file.path).lower(): file for file in self.files}
+        self._by_name: dict[str, File] = {}
+        self._repeated: set[str] = set()
+        for file in self.files:
+            if self._by_name.setdefault(key := str(file.path).lower(), file) is not file:
+                self._repeated.add(key)
 
     def take(self, file: File) -> File:
         self._taken.add(file)
@@ -66,8 +77,16 @@ class Pile:
 
     def beside(self, file: File, *names: str) -> File | None:
         """Take the first of `names` that lies in the same folder as `file`."""
-        found = (self._by_name.get(str(file.path.parent / name).lower()) for name in names)
+        found = (self.find(file, name) for name in names)
         return next((self.take(other) for other in found if other), None)
+
+    def find(self, file: File, name: str) -> File | None:
+        key = posixpath.normpath(file.path.parent / name).lower()
+        if key in self._repeated:
+            raise InputError(f"{name}: two files have this name. Keep each novel in a folder of its own.")
+        if key not in self._by_name and file.origin and (file.origin.parent / name).is_file():
+            return load(file.origin.parent / name)[0]
+        return self._by_name.get(key)
 
     def require(self, file: File, *names: str) -> File:
         if other := self.beside(file, *names):
@@ -92,13 +111,22 @@ class _Allowance:
             raise InputError(f"{name}: there are over {limits.FILES:,} files.")
 
 
+def gather(uploads: Iterable[tuple[str, int, Callable[[], bytes]]]) -> list[File]:
+    """Files from their names, their sizes and a way to read each, which is used only within the limits."""
+    allowance = _Allowance()
+    wanted = [upload for upload in uploads if not any(map(_is_clutter, upload[0].split("/")))]
+    for name, size, _ in wanted:
+        allowance.admit(name, size)
+    return [File(_printable(name), read()) for name, _, read in wanted]
+
+
 def load(path: Path) -> list[File]:
     """The file at `path`, or every file under it."""
     try:
         if not path.is_dir():
             _Allowance().admit(path.name, path.stat().st_size)
             with path.open("rb") as stream:  # A pipe has no size to check.
-                return [File(_printable(path.name), stream.read(limits.FILE_BYTES + 1))]
+                return [File(_printable(path.name), stream.read(limits.FILE_BYTES + 1), path)]
         folder, allowance, found = path.resolve(), _Allowance(), []
         for parent, folders, names in os.walk(folder):
             folders[:] = sorted(name for name in folders if not _is_clutter(name))
@@ -125,7 +153,7 @@ def unpack(files: Iterable[File]) -> list[File]:
             continue
         for name, data in unzip(file, allowance).items():
             if not any(map(_is_clutter, name.split("/"))):
-                unpacked.append(File(f"{file.name}/{name}", data))
+                unpacked.append(File(_printable(f"{file.name}/{name}"), data))
     return unpacked
 
 
@@ -187,4 +215,4 @@ def _is_clutter(name: str) -> bool:
 
 
 def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()
+    return "".join(c if c.isprintable() else " " for c in name).lstrip("/") or "file"

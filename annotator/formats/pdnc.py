@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Literal
 
 from msgspec.structs import replace
 
-from annotator.formats import plain_text, tables
+from annotator.formats import pdnc_index, plain_text, tables
 from annotator.formats.assembly import assemble, checked_span, quotation_type
 from annotator.formats.cast import Cast, distinct_names
 from annotator.formats.character_list import read_cast
@@ -32,6 +32,15 @@ def recognises(file: File) -> bool:
     return file.is_called(*(f"quotation_info{suffix}" for suffix in tables.SUFFIXES))
 
 
+def check_folders(pile: Pile) -> None:
+    """A folder that has lost its quotations must not pass for a text with a character list."""
+    whole = {file.path.parent for file in pile.files if recognises(file)}
+    for file in pile.files:
+        broken = file.is_called("/character_info.csv") and file.path.parent not in whole
+        if broken and pile.find(file, "novel_text.txt"):
+            raise InputError(f"{file.path.parent}: quotation_info.csv is missing.")
+
+
 def read(file: File, pile: Pile, report: Report) -> Book:
     source = pile.require(file, "novel_text.txt")
     characters = pile.require(file, *(f"character_info{suffix}" for suffix in tables.SUFFIXES))
@@ -39,7 +48,7 @@ def read(file: File, pile: Pile, report: Report) -> Book:
     rows = tables.read_table(file, _COLUMNS, [name for name in _HEADER if name not in _REPEATED])
     text = _indexed_text(source, rows, report)
     quotations = [_quotation(row, text, cast, report) for row in rows]
-    return Book(text, annotations=assemble(text, cast.characters, quotations, report))
+    return Book(text, language="", annotations=assemble(text, cast.characters, quotations, report))
 
 
 def read_spans(file: File, text: str) -> tuple[Quotation, ...]:
@@ -141,6 +150,11 @@ def write(book: Book) -> dict[str, bytes]:
         ),
         "quotation_info.csv": tables.write_csv([_HEADER, *quotations]),
     }
+
+
+def write_corpus(books: Mapping[str, Book]) -> dict[str, bytes]:
+    novels = {f"data/{at}/{name}": data for at, book in books.items() for name, data in write(book).items()}
+    return pdnc_index.write(books) | novels
 
 
 def categories(annotations: Annotations) -> dict[CharacterId, Category]:

@@ -118,7 +118,7 @@ def read(file: File, pile: Pile, report: Report) -> Book:
     quotations, outside = with_mentions(_grouped(parts, text), mentions)
     for _ in range(outside):
         report.skip("mentions outside every quotation")
-    return Book(text, annotations=assemble(text, cast.characters, quotations, report))
+    return Book(text, language="", annotations=assemble(text, cast.characters, quotations, report))
 
 
 def _referring_span(info: _Info, text: str, shift: int) -> tuple[Span, ...]:

@@ -22,7 +22,7 @@ _COMMON_WORDS = {
 
 
 def recognises(file: File) -> bool:
-    return file.suffix in (".txt", ".text", ".md", ".utf8", ".utf-8", "")
+    return file.is_loose or file.suffix in (".txt", ".text", ".md", ".utf8", ".utf-8")
 
 
 def read(file: File, pile: Pile, report: Report) -> Book:

@@ -1,8 +1,12 @@
 """What an import read, repaired and skipped."""
 
-from msgspec import Struct, field
+from typing import Literal
+
+from msgspec import Struct
 
 from annotator.scheme import Book
+
+Role = Literal["gold", "draft", "annotator", "characters"]  # What imported annotations become.
 
 _EXAMPLES = 5
 
@@ -32,6 +36,11 @@ class Report(Struct):
     def skip(self, what: str, example: str = "") -> None:
         _count(self.skipped, what, example)
 
+    def extend(self, other: "Report") -> None:
+        self.read += other.read
+        self.repaired += other.repaired
+        self.skipped += other.skipped
+
     def lines(self) -> list[str]:
         return [
             *(f"Read: {line}" for line in self.read),
@@ -46,7 +55,9 @@ class Reading(Struct):
     book: Book
     name: str  # Of its folder or file, such as "Emma".
     format: str
-    report: Report = field(default_factory=Report)
+    report: Report
+    role: Role | None  # What its annotations most likely are, if it has any.
+    folder: str
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,6 +7,9 @@ from annotator.suggest.lexicon import SECOND_PERSON, WORD
 from annotator.suggest.names import NameMatcher
 
 
+CONTEXT = 30
+
+
 class MentionSuggester:
     def __init__(self, text: str, characters: Sequence[Character]) -> None:
         self._text = text

@@ -22,13 +22,13 @@ def outline(
     """Outline a novel. `characters` and `parts` (one sequence of spans a quotation) are used as given."""
     if parts is None:
         style = style or detect_style(text)
-        parts = [found for p in find_paragraphs(text) if (found := list(find_marked(text, p, style)))]
+        parts = [found for p in find_paragraphs(text) if (found := [m.span for m in find_marked(text, p, style)])]
     quotations = [
         Quotation(f"q{number}", spans, suggested=ATTRIBUTES)
         for number, spans in enumerate(sorted(tuple(sorted(spans)) for spans in parts))
     ]
     if characters is None:
-        characters = find_characters(text, [part for q in quotations for part in q.parts])
+        characters = find_characters(text, [quotation.parts for quotation in quotations])
     mentions = MentionSuggester(text, characters)
     return Annotations(
         tuple(characters), tuple(replace(q, mentions=mentions.suggest(q, ())) for q in quotations)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from annotator.scheme import Gender
-from annotator.suggest.lexicon import FIRST_NAMES, PARTICLES, TITLES, name_gender
+from annotator.suggest.lexicon import FIRST_NAMES, PARTICLES, TITLES, name_gender, words_of
 
 _PET_NAMES = """alexander alec alex sandy; alfred alf; andrew andy; ann anne annie nan nancy nance;
 anthony tony; benjamin ben; caroline carrie; catherine cathy kate katie kitty; charles charley charlie;
@@ -60,6 +60,11 @@ class NameParser:
             return PersonName(title, word, "", gender)
         return PersonName(title, "", word, gender if title else "U")
 
+    def describe(self, description: str) -> PersonName:
+        """What "the old count" says of a name: at most a title."""
+        noun = words_of(description)[-1]
+        return PersonName(_SAME_TITLE.get(noun, noun) if noun in TITLES else "", "", "", name_gender(noun))
+
     def _is_first_name(self, title: str, word: str) -> bool:
         if title in _BEFORE_FIRST_NAMES:
             return True
@@ -70,12 +75,12 @@ class NameParser:
 
 def _split(name: str) -> tuple[str, list[str]]:
     """The title, and the other words without initials and particles."""
-    words = [word.rstrip(".") for word in name.lower().split()]
+    words = words_of(name)
     title = ""
     while words and words[0] in TITLES:
         title = title or _SAME_TITLE.get(words[0], words[0])
         del words[0]
-    return title, [word for word in words if len(word) > 1 and word not in PARTICLES]
+    return title, [word for word in words if len(word) > 1 and word not in PARTICLES and word != "the"]
 
 
 def forms_of(first: str) -> Collection[str]:

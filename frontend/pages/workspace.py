@@ -1,3 +1,24 @@
-from django.urls import URLPattern
+import msgspec
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
 
-urlpatterns: list[URLPattern] = []
+from annotator.models import Layer
+from annotator.services.workspace.reading import open_layer
+from frontend.pages import SignedInRequest
+
+
+@never_cache  # The page holds a chapter's answers, which the Back button must not bring back stale.
+@ensure_csrf_cookie
+def workspace(request: SignedInRequest, pk: int) -> HttpResponse:
+    layers = Layer.objects.visible_to(request.user).select_related("novel", "assignment")
+    layer = get_object_or_404(layers, pk=pk)
+    at = request.GET.get("at", "")[:12]
+    opening = open_layer(layer, request.user, int(at) if at.isdecimal() else None)
+    context = {"novel": layer.novel, "opening": msgspec.to_builtins(opening)}
+    return render(request, "workspace/workspace.html", context)
+
+
+urlpatterns = [path("layers/<int:pk>/", workspace, name="workspace")]

@@ -86,13 +86,8 @@ def test_sign_in_is_throttled_however_the_name_is_spelt(member):
 def test_a_password_can_be_changed(member, pages_as):
     new = {"new_password1": "another dry lane", "new_password2": "another dry lane"}
     assert pages_as(member).post("/account/password/", {"old_password": PASSWORD} | new).status_code == 302
-    assert (
-        sign_in(member.username).status_code,
-        sign_in(member.username, "another dry lane").status_code,
-    ) == (
-        200,
-        302,
-    )
+    assert sign_in(member.username).status_code == 200
+    assert sign_in(member.username, "another dry lane").status_code == 302
 
 
 def ask_for_reset(client, user, project):

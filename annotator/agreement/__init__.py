@@ -1,0 +1,1 @@
+"""Compare layers, measure their agreement, and merge them into gold."""

@@ -1,0 +1,1 @@
+"""What the annotator's page reads and writes."""

@@ -1,0 +1,25 @@
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+
+export const api = createClient<paths>({ redirect: "error" });
+
+api.use({
+  onRequest({ request }) {
+    // Read each time, because signing in again changes it.
+    request.headers.set("X-CSRFToken", document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "");
+  },
+});
+
+/** The server's own words for a refusal, if it gave any. */
+export const detailOf = (error: unknown): string | undefined =>
+  error instanceof Object && "detail" in error ? String(error.detail) : undefined;
+
+/** The body of a successful reply. Anything else throws an error whose message is fit to show. */
+export async function dataOf<T>(reply: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
+  const { data, error, response } = await reply.catch(() => {
+    throw new Error("The server cannot be reached.");
+  });
+  if (response.status === 401) throw new Error("You are signed out. Sign in again to go on.");
+  if (!response.ok) throw new Error(detailOf(error) ?? `The server could not do this (${response.status}).`);
+  return data as T;
+}
