@@ -20,9 +20,9 @@ from annotator.services.projects import guidelines_html
 from annotator.services.workspace import edits, finding, history, reading, suggestions
 from annotator.services.workspace.rows import character_rows
 from api.authentication import caller
+from api.queries import MAX_OFFSET, query
 from api.structs import read_body
 
-MAX_OFFSET = 2**31 - 1
 
 
 class LayerPosition(Struct):
@@ -59,17 +59,12 @@ class NameQuery(serializers.Serializer[None]):
     name = serializers.CharField(max_length=200)
 
 
-def query(request: Request, shape: type[serializers.Serializer[None]]) -> dict[str, Any]:
-    parameters = shape(data=request.query_params)
-    parameters.is_valid(raise_exception=True)
-    return dict(parameters.validated_data)
-
-
 @extend_schema(tags=["layers"])
 class LayerView(APIView):
     def layer(self) -> Layer:
-        visible = Layer.objects.visible_to(caller(self.request)).select_related("novel", "assignment")
-        return get_object_or_404(visible, pk=self.kwargs["pk"])
+        if layer := Layer.objects.opened_by(caller(self.request), self.kwargs["pk"]):
+            return layer
+        raise Http404
 
     def own_layer(self) -> Layer:
         layer = self.layer()

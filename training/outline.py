@@ -14,6 +14,7 @@ from annotator.suggest.cast import find_characters, find_forms
 from annotator.suggest.lexicon import words_of
 from annotator.suggest.marks import detect_style
 from annotator.suggest.mentions import CONTEXT, MentionSuggester
+from annotator.suggest.roster import Roster
 from annotator.suggest.scorer import Question
 from annotator.suggest.stretches import Stretch, find_stretches, joining_features, speech_features
 from training.scorers import Choice, Settings, fit, yes_or_no
@@ -24,12 +25,11 @@ class Recipe(NamedTuple):
     settings: Settings
 
 
-def train_outline(novels: Sequence[Book], out: Path) -> None:
+def train_outline(novels: Sequence[tuple[str, Annotations]], out: Path) -> None:
     """Write each scorer's weights into `out`. The later scorers see what the earlier ones draft."""
-    golds = [(novel.text, novel.annotations) for novel in novels if novel.annotations]
     with weights.using(out):
         for question, recipe in RECIPES.items():
-            fit((recipe.choices(*gold) for gold in golds), recipe.settings).save(out, question)
+            fit((recipe.choices(*gold) for gold in novels), recipe.settings).save(out, question)
 
 
 def _owners(gold: Annotations, stretches: Sequence[Stretch]) -> list[list[str]]:
@@ -85,8 +85,8 @@ def _bearer(text: str, gold: Annotations, form: Person, words: tuple[str, ...]) 
 
 def _mention_choices(text: str, gold: Annotations) -> Iterator[Choice]:
     """Every third quotation is seen as a draft sees it: with a drafted list, and no answers to learn from."""
-    fresh = MentionSuggester(text, find_characters(text, [quotation.parts for quotation in gold.quotations]))
-    taught = MentionSuggester(text, gold.characters)
+    fresh = MentionSuggester(text, Roster(find_characters(text, [quotation.parts for quotation in gold.quotations])))
+    taught = MentionSuggester(text, Roster(gold.characters))
     for number, quotation in enumerate(gold.quotations):
         spans = {mention.span.trimmed(text) for mention in quotation.mentions}
         for phrase in (taught if number % 3 else fresh).spans.possible(quotation):
@@ -95,7 +95,7 @@ def _mention_choices(text: str, gold: Annotations) -> Iterator[Choice]:
 
 
 def _referent_choices(text: str, gold: Annotations) -> Iterator[Choice]:
-    fresh, taught = MentionSuggester(text, gold.characters), MentionSuggester(text, gold.characters)
+    fresh, taught = MentionSuggester(text, Roster(gold.characters)), MentionSuggester(text, Roster(gold.characters))
     for number, quotation in enumerate(gold.quotations):
         before = gold.quotations[max(0, number - CONTEXT) : number]
         context = (taught if number % 5 else fresh).context(quotation, before)

@@ -24,7 +24,6 @@ class Side(Struct, frozen=True):
     scope: Span | None = None  # What this annotator was asked to do, if not the whole text.
     finished: bool = False  # They have said that they are done.
     from_draft: bool = False  # They began with the draft, so a draft quotation that is gone was removed.
-    unaided: frozenset[int] = frozenset()  # The chapters in which they saw no suggested attributes.
 
     def entry(self, character: CharacterId) -> PersonId:
         return f"{self.key}:{character}"

@@ -12,7 +12,12 @@ from annotator.scheme import Character, Quotation, Span
 
 class LayerQuerySet(models.QuerySet["Layer"]):
     def owned_by(self, user: User) -> Self:
-        return self.filter(owner=user, novel__in=Novel.objects.visible_to(user))
+        return self.filter(
+            owner=user,
+            novel__deleted_at=None,
+            novel__project__deleted_at=None,
+            novel__project__memberships__user=user,
+        )
 
     def visible_to(self, user: User) -> Self:
         """One's own layers and, for a lead, the others. This is what keeps annotators blind."""
@@ -21,8 +26,10 @@ class LayerQuerySet(models.QuerySet["Layer"]):
         reviewed = Q(novel__in=Novel.objects.reviewed_by(user)) & ~Q(kind=Layer.Kind.PRACTICE)
         return self.filter(own | draft | reviewed)
 
-    def editable_by(self, user: User) -> Self:
-        return self.owned_by(user).filter(assignment__submitted_at=None)
+    def opened_by(self, user: User, pk: int) -> "Layer | None":
+        """One visible layer. Its owner's every save comes through here, and their query is far simpler."""
+        wanted = self.filter(pk=pk).select_related("novel", "assignment")
+        return next(iter(wanted.owned_by(user)), None) or wanted.visible_to(user).first()
 
 
 class Layer(models.Model):

@@ -16,6 +16,13 @@ class Annotations(Struct, frozen=True):
         confirmed = tuple(quotation for quotation in self.quotations if quotation.confirmed)
         return Annotations(self.characters, confirmed).merged()
 
+    def as_finished(self) -> "Annotations":
+        """A program's output holds no answers. Taken as finished work, whatever has a speaker is one."""
+        if any(quotation.confirmed for quotation in self.quotations):
+            return self
+        quotations = (replace(q, confirmed=q.speaker is not None) for q in self.quotations)
+        return replace(self, quotations=tuple(quotations))
+
     def survivors(self) -> dict[CharacterId, CharacterId]:
         """For each character, the entry that stands for it after all merges."""
         target = {character.id: character.merged_into for character in self.characters}

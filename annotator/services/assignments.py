@@ -62,6 +62,7 @@ def adopt_work(
         first_chapter=0,
         last_chapter=assigned[-1],
         submitted_at=None if annotator else timezone.now(),
+        blind=annotator is not None,
     )
 
 

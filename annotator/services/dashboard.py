@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from textwrap import shorten
 
 from django.db.models import Q
 
 from annotator.models import Assignment, Job, Layer, Novel, User
+from annotator.services.consensus.benches import latest_round_of, may_see_gold
+from annotator.services.consensus.summaries import Summary, summaries
 from annotator.services.drafts import draft_jobs
 from annotator.services.layers import Progress, progress_of, read_quotations
 
@@ -21,6 +24,14 @@ class Work:
     progress: Progress
     chapters: str
 
+    @cached_property
+    def round(self) -> int | None:
+        return latest_round_of(self.layer)
+
+    @cached_property
+    def may_see_gold(self) -> bool:
+        return may_see_gold(self.layer)
+
     @property
     def is_untouched(self) -> bool:
         return self.layer.revision == 1 and not self.progress.confirmed
@@ -33,12 +44,15 @@ class Standing:
     draft: Layer | None
     works: list[Work]
     may_review: bool
-    consensus: object = None
+    consensus: Summary
 
     @property
     def stage(self) -> str:
+        if self.consensus.is_complete or (self.consensus.imported_gold and not self.works):
+            return "Gold"
         if self.works:
-            return "Consensus" if all(not work.assignment.blind for work in self.works) else "Annotating"
+            blind = any(work.assignment.blind for work in self.works)
+            return "Annotating" if blind and not self.consensus.round else "Consensus"
         return "Ready to assign" if self.draft else "Drafting"
 
     @property
@@ -68,7 +82,11 @@ def standings(novels: Iterable[Novel], lead: User) -> list[Standing]:
         layer.novel_id: layer for layer in Layer.objects.filter(novel__in=novels, kind=Layer.Kind.DRAFT)
     }
     reviewed = set(Novel.objects.reviewed_by(lead).values_list("pk", flat=True))
-    return [Standing(n, jobs.get(n.pk), drafts.get(n.pk), works[n.pk], n.pk in reviewed) for n in novels]
+    counts = summaries(novel for novel in novels if novel.pk in reviewed)
+    return [
+        Standing(n, jobs.get(n.pk), drafts.get(n.pk), works[n.pk], n.pk in reviewed, counts.get(n.pk, Summary()))
+        for n in novels
+    ]
 
 
 def flags_of(novel: Novel, lead: User) -> list[Flag]:

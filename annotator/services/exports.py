@@ -81,13 +81,14 @@ def _obvious(sources: list[Source]) -> str:
 
 
 def _read(source: Source, partial: bool) -> tuple[Book, list[str]]:
-    annotations, open_disputes = source.read()
+    annotations, open_disputes, unfinished = source.read()
     disputes = counted(open_disputes, "open dispute")
     if open_disputes and not partial:
         raise InputError(
             f"The gold of {source.novel} has {disputes}. Settle them, or ask for partial gold without them."
         )
-    left_out = [f"The gold of {source.novel} is incomplete: it leaves out {disputes}"] if open_disputes else []
+    gaps = [disputes] * bool(open_disputes) + [counted(unfinished, "unfinished quotation")] * bool(unfinished)
+    left_out = [f"The gold of {source.novel} is incomplete: it leaves out {' and '.join(gaps)}"] if gaps else []
     return _book(source.novel, annotations), left_out
 
 

@@ -14,7 +14,7 @@ from annotator.models import Layer, Novel, Project, User
 from annotator.scheme import ATTRIBUTES, Annotations, InputError, Provenance
 from annotator.services.assignments import adopt_work
 from annotator.services.drafts import start_draft, stop_drafting
-from annotator.services.gold import has_gold
+from annotator.services.gold import imported_gold
 from annotator.services.layers import write_draft, write_layer
 from annotator.services.novels import add_novel
 
@@ -124,13 +124,13 @@ def _store_annotations(novel: Novel, reading: Reading, found: Annotations, role:
         stop_drafting(novel)
         write_draft(novel, _as_draft(found))
     elif role == "annotator":
-        layer = found if terms.annotator else _as_finished(found)
+        layer = found if terms.annotator else found.as_finished()
         adopt_work(novel, layer, name=reading.folder or reading.name or "Imported", annotator=terms.annotator)
     else:
-        if has_gold(novel) and not terms.replace_gold:
+        if (imported_gold(novel) or novel.actions.filter(undone=False).exists()) and not terms.replace_gold:
             raise InputError(f"{novel} has gold already. To put this in its place, choose to replace it.")
         gold, _ = Layer.objects.get_or_create(novel=novel, kind=Layer.Kind.GOLD, defaults={"name": "Gold"})
-        write_layer(gold, _as_gold(_as_finished(found), reading.report))
+        write_layer(gold, _as_gold(found.as_finished(), reading.report))
 
 
 def _as_draft(annotations: Annotations) -> Annotations:
@@ -138,14 +138,6 @@ def _as_draft(annotations: Annotations) -> Annotations:
         replace(q, confirmed=False, suggested=ATTRIBUTES, provenance=None) if q.confirmed else q
         for q in annotations.quotations
     )
-    return replace(annotations, quotations=tuple(quotations))
-
-
-def _as_finished(annotations: Annotations) -> Annotations:
-    """A program's output holds no answers. Whoever imports it as finished work takes its speakers for such."""
-    if any(quotation.confirmed for quotation in annotations.quotations):
-        return annotations
-    quotations = (replace(q, confirmed=q.speaker is not None) for q in annotations.quotations)
     return replace(annotations, quotations=tuple(quotations))
 
 

@@ -15,7 +15,7 @@ def sample_novel(user: User) -> Novel:
     """The user's own sample story, made on first use. It is short enough to draft without a job."""
     if existing := Novel.objects.led_by(user).filter(project__is_sample=True).first():
         return existing
-    book = next(formats.read_files([formats.File(STORY.name, STORY.read_bytes())])).book
+    book = formats.read_files([formats.File(STORY.name, STORY.read_bytes())]).book
     drafted = draft(book.text)
     with transaction.atomic():
         project = create_project("Sample project", lead=user, is_sample=True)

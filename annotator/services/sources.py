@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from annotator.models import Layer, Novel, User
 from annotator.scheme import Annotations, InputError
-from annotator.services.gold import current_gold, has_gold
+from annotator.services.gold import Gold, current_gold, has_gold
 from annotator.services.layers import read_layer
 
 GOLD = "gold"
@@ -33,13 +33,12 @@ class Source:
     def label(self) -> str:
         return self.layer.name if self.layer else "Gold"
 
-    def read(self) -> tuple[Annotations, int]:
-        """The annotations that count, and how many disputes are still open and so left out."""
+    def read(self) -> Gold:
+        """The annotations that count, and what is left out of them."""
         if self.layer is None:
-            gold = current_gold(self.novel)
-            return (gold.annotations, gold.open_disputes) if gold else (Annotations(), 0)
+            return current_gold(self.novel)
         annotations = read_layer(self.layer)
-        return annotations.merged() if self.key == DRAFT else annotations.answers(), 0
+        return Gold(annotations.merged() if self.key == DRAFT else annotations.answers())
 
 
 def sources_of(novels: Iterable[Novel], user: User | None) -> list[Source]:

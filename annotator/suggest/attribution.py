@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from annotator.scheme import Annotations, Candidate, Character, Quotation, Span, Suggestion
 from annotator.suggest.marks import QuotationStyle
-from annotator.suggest.mentions import MentionSuggester
+from annotator.suggest.mentions import CONTEXT, MentionSuggester
 from annotator.suggest.outline import outline
 from annotator.suggest.scene import Scene, answered_speaker
 from annotator.suggest.speakers import DEFAULT_METHOD, find_method
@@ -17,9 +17,8 @@ from annotator.suggest.tags import Tag
 Progress = Callable[[float], None]
 
 # The quotations that a live refresh should be given on each side of those that it is asked about.
-CONTEXT_BEFORE = 100
+CONTEXT_BEFORE = 200
 CONTEXT_AFTER = 16
-_MENTION_CONTEXT = 12
 
 
 def draft(
@@ -72,7 +71,7 @@ def _suggestions(
         return
     wanted = range(min(open_numbers), max(open_numbers) + 1)
     scene = Scene(text, merged.characters, merged.quotations)
-    mentions = MentionSuggester(text, merged.characters)
+    mentions = MentionSuggester(text, scene.roster)
     for quotation in merged.quotations:
         if quotation.confirmed:
             mentions.learn(quotation)
@@ -81,9 +80,9 @@ def _suggestions(
     for number, turn in zip(wanted, _turns(scene, wanted, method), strict=True):
         if number not in open_numbers:
             continue
-        ((_, tag),) = scene.read(range(number, number + 1))
-        filled = _fill(latest[number], tag, turn)
-        before = latest[max(0, number - _MENTION_CONTEXT) : number]
+        (reading,) = scene.read(range(number, number + 1))
+        filled = _fill(latest[number], reading.tag, turn)
+        before = latest[max(0, number - CONTEXT) : number]
         latest[number] = replace(filled, mentions=mentions.suggest(filled, before))
         yield Suggestion(_with_answers_of(ordered[number], latest[number]), turn.speakers)
 

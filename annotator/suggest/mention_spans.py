@@ -8,6 +8,7 @@ from annotator.scheme import Character, Quotation, Span
 from annotator.suggest.lexicon import COMMON_WORDS, FIRST_NAMES, PLURAL_NOUNS, gender_of, words_of
 from annotator.suggest.names import Name, NameMatcher
 from annotator.suggest.phrases import NOUNS, PRONOUN_KINDS, Phrase, find_phrases
+from annotator.suggest.roster import Roster
 from annotator.suggest.scorer import Features, Scorer, band
 
 _REMEMBERED = 300  # Answers. The limit keeps a refresh as quick at the end of a novel as at its start.
@@ -89,27 +90,24 @@ def _habit_keys(phrase: Phrase) -> tuple[str, str, str]:
 
 
 class SpanFinder:
-    def __init__(self, text: str, characters: Sequence[Character], names: NameMatcher) -> None:
+    def __init__(self, text: str, roster: Roster) -> None:
         self.habits = Habits(text)
         self._text = text
-        self._names = names
-        self._genders = {character.id: gender_of(character) for character in characters}
-        self._name_words = {word for character in characters for name in character.names for word in words_of(name)}
+        self._names = roster.names
+        self._genders = roster.genders
+        self._name_words = roster.bearers
 
-    def find(self, quotations: Sequence[Quotation], scorer: Scorer) -> Iterator[list[Span]]:
-        """The mentions' spans of each quotation: the likeliest phrases that do not overlap."""
-        for first in range(0, len(quotations), 200):
-            batch = [self.possible(quotation) for quotation in quotations[first : first + 200]]
-            odds = iter(scorer.scores([phrase.features for phrases in batch for phrase in phrases]))
-            for phrases in batch:
-                likely = sorted(((odd, p.span) for p, odd in zip(phrases, odds, strict=False) if odd > _KEEP_ABOVE), reverse=True)
-                taken: set[int] = set()
-                spans = []
-                for _, span in likely:
-                    if taken.isdisjoint(range(*span)):
-                        taken.update(range(*span))
-                        spans.append(span)
-                yield sorted(spans)
+    def find(self, quotation: Quotation, scorer: Scorer) -> list[Span]:
+        """The mentions' spans: the likeliest phrases that do not overlap."""
+        phrases = self.possible(quotation)
+        odds = scorer.scores(phrase.features for phrase in phrases)
+        taken: set[int] = set()
+        spans = []
+        for odd, (span, _) in sorted(zip(odds, phrases, strict=True), reverse=True):
+            if odd > _KEEP_ABOVE and taken.isdisjoint(range(*span)):
+                taken.update(range(*span))
+                spans.append(span)
+        return sorted(spans)
 
     def possible(self, quotation: Quotation) -> list[Possible]:
         self.habits.catch_up()

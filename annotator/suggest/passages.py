@@ -6,18 +6,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from annotator.scheme import CharacterId, Span
-from annotator.suggest.lexicon import ABBREVIATIONS
+from annotator.suggest.lexicon import ABBREVIATIONS, EPITHETS, TITLES
 from annotator.suggest.names import NameMatcher
 
 NAME = "<name>"
 BREAK = "¶"
 DASH = "—"
+STOPS = (".", "!", "?")
 
 # How many characters of narration are read on each side. The limits keep a refresh quick anywhere.
 _BEFORE = 2000
 _AFTER = 400
 _SPEECH = 1500
 
+_BEFORE_A_CALL = EPITHETS | {"my", "oh", "o", *TITLES}
 _TOKEN = re.compile(r"[^\W_]+(?:['’]s\b|-(?=\w))?|\n[^\S\n]*\n\s*|--+|[—–]+|[.,;:!?()]")
 
 
@@ -107,3 +109,24 @@ def _words(text: str, start: int, end: int) -> list[Token]:
         elif not (first == "." and tokens and tokens[-1].word in ABBREVIATIONS):
             tokens.append(Token(word, *match.span()))
     return tokens
+
+
+def sentences(tokens: Sequence[Token]) -> list[list[Token]]:
+    """Each with its closing stop."""
+    found: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.word != BREAK:
+            found[-1].append(token)
+        if token.word in (*STOPS, BREAK) and found[-1]:
+            found.append([])
+    return [sentence for sentence in found if sentence]
+
+
+def is_call(speech: Sequence[Token], at: int) -> bool:
+    """Whether a word of a speech is set off as a form of address: "Come here, my dear Tom, and sit"."""
+    first = at
+    while first > 0 and speech[first - 1].word in _BEFORE_A_CALL:
+        first -= 1
+    opens = first == 0 or not speech[first - 1].word[-1].isalnum() or speech[first].word in ("oh", "o")
+    closes = at + 1 == len(speech) or speech[at + 1].word in (*STOPS, ",", ";", ":", DASH)
+    return opens and closes and not speech[at].possessive

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotator.scheme import Character, CharacterId, Quotation, Span
 from annotator.suggest.lexicon import EPITHETS, KINSHIP, PLURAL_NOUNS, TITLES, gender_of, name_gender, words_of
-from annotator.suggest.names import NameMatcher
+from annotator.suggest.roster import Roster
 from annotator.suggest.phrases import NOUNS, PRONOUN_KINDS, kind_of
 from annotator.suggest.scorer import Features, band
 from annotator.suggest.verbs import SPEECH_VERBS
@@ -68,33 +68,10 @@ def _noun(words: Sequence[str]) -> str:
     return _SAME_RELATION.get(noun, noun)
 
 
-class Cast:
-    """What the character list alone says about who may be meant."""
-
-    def __init__(self, characters: Sequence[Character], names: NameMatcher) -> None:
-        self.names = names
-        self.genders = {character.id: gender_of(character) for character in characters}
-        self.bearers: defaultdict[str, dict[CharacterId, None]] = defaultdict(dict)
-        self.titles: dict[CharacterId, str] = {}
-        self.surnames: defaultdict[CharacterId, dict[str, None]] = defaultdict(dict)
-        for character in characters:
-            for words in filter(None, map(words_of, character.names)):
-                for word in words:
-                    if word not in TITLES or len(words) == 1 or words[0] == "the":
-                        self.bearers[word][character.id] = None
-                if words[0] in TITLES:
-                    self.titles.setdefault(character.id, words[0])
-                if len(words) > 1 and words[-1] not in NOUNS:
-                    self.surnames[character.id][words[-1]] = None
-
-    def family(self, who: CharacterId) -> list[CharacterId]:
-        return [other for surname in self.surnames[who] for other in self.bearers[surname] if other != who][:8]
-
-
 class Context:
     """One quotation among those before it. Its mentions are taken in order, and `settle` records each."""
 
-    def __init__(self, text: str, cast: Cast, memory: Memory, quotation: Quotation, before: Sequence[Quotation]) -> None:
+    def __init__(self, text: str, cast: Roster, memory: Memory, quotation: Quotation, before: Sequence[Quotation]) -> None:
         self._text, self._cast, self._memory, self._quotation = text, cast, memory, quotation
         self._speaker = frozenset([quotation.speaker] if quotation.speaker else [])
         self._addressees = frozenset(quotation.addressees)

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
-from django.http import HttpRequest, QueryDict
+import mimetypes
+from django.utils.http import content_disposition_header
+from django.http import HttpResponse, HttpRequest, QueryDict
 
 from annotator.models import User
 from annotator.scheme import InputError
@@ -17,6 +19,12 @@ class SignedInRequest(HttpRequest):
 def posted(request: HttpRequest) -> QueryDict | None:
     """What to bind a form to."""
     return request.POST if request.method == "POST" else None
+
+
+def download(name: str, data: bytes) -> HttpResponse:
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
+    return HttpResponse(data, content_type=kind, headers=headers)
 
 
 @contextmanager

@@ -1,5 +1,5 @@
 import msgspec
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
@@ -13,8 +13,9 @@ from frontend.pages import SignedInRequest
 @never_cache  # The page holds a chapter's answers, which the Back button must not bring back stale.
 @ensure_csrf_cookie
 def workspace(request: SignedInRequest, pk: int) -> HttpResponse:
-    layers = Layer.objects.visible_to(request.user).select_related("novel", "assignment")
-    layer = get_object_or_404(layers, pk=pk)
+    layer = Layer.objects.opened_by(request.user, pk)
+    if layer is None:
+        raise Http404
     at = request.GET.get("at", "")[:12]
     opening = open_layer(layer, request.user, int(at) if at.isdecimal() else None)
     context = {"novel": layer.novel, "opening": msgspec.to_builtins(opening)}

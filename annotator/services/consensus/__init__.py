@@ -1,0 +1,1 @@
+"""Comparing a novel's layers, discussing their differences in rounds, and deciding them."""
