@@ -22,6 +22,9 @@ def _overview() -> str:
     """Django's own list buries Quoth's commands among thirty others, and says nothing of them."""
     django.setup()
     names = sorted(name for name, app in get_commands().items() if app == "annotator")
-    lines = (f"  {name:<16}{load_command_class('annotator', name).help.split('. ')[0].rstrip('.')}" for name in names)
+    lines = (
+        f"  {name:<16}{load_command_class('annotator', name).help.split('. ')[0].rstrip('.')}"
+        for name in names
+    )
     closing = "`quoth COMMAND --help` says more. Django's commands work too: `quoth help --commands`."
     return "\n".join(["usage: quoth COMMAND ...", "", *lines, "", closing])

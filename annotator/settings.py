@@ -1,5 +1,6 @@
 """Settings, all from the environment. docs/deployment.md explains each."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,9 @@ import environ
 import platformdirs
 
 from annotator.secret_key import kept_secret_key
+
+# The suggester's matrices are small, so more threads only take cores from other people's requests.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 env = environ.Env()
 

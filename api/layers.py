@@ -1,9 +1,8 @@
 """One layer, as the workspace reads and edits it."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from msgspec import Meta, Struct
@@ -22,7 +21,6 @@ from annotator.services.workspace.rows import character_rows
 from api.authentication import caller
 from api.queries import MAX_OFFSET, query
 from api.structs import read_body
-
 
 
 class LayerPosition(Struct):

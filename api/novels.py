@@ -7,11 +7,13 @@ from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 
 from annotator.models import Assignment, Job, Layer, Novel, Project
 from annotator.services import assignments, novels
 from annotator.services.drafts import start_draft
 from annotator.services.jobs import retry_job
+from annotator.services.previews import correct_novel
 from api.resources import Resource, routes
 from api.serializers import (
     AnnotatorSerializer,
@@ -24,7 +26,13 @@ from api.serializers import (
 )
 
 
-class Novels(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, Resource[Novel]):
+class Novels(
+    mixins.ListModelMixin,
+    mixins.RetrieveModelMixin,
+    mixins.UpdateModelMixin,
+    mixins.DestroyModelMixin,
+    Resource[Novel],
+):
     """Members read a project's novels; its leads manage them. Deleting can be reversed with `restore`."""
 
     queryset = Novel.objects.none()
@@ -34,6 +42,10 @@ class Novels(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyMod
         if self.action in ("list", "retrieve", "text", "layers"):
             return Novel.objects.visible_to(self.user)
         return Novel.objects.led_by(self.user)
+
+    def perform_update(self, serializer: BaseSerializer[Novel]) -> None:
+        correct_novel(self.get_object(), **serializer.validated_data)
+        serializer.instance = self.get_object()
 
     def perform_destroy(self, instance: Novel) -> None:
         novels.delete_novel(instance)

@@ -5,11 +5,14 @@ from typing import get_args
 from msgspec import Struct
 from rest_framework import serializers
 
+from annotator.formats.pdnc_index import METADATA_KEYS
 from annotator.models import Assignment, Invitation, Job, Layer, Membership, Novel, Project, User
 from annotator.models.projects import GUIDELINES_LIMIT
 from annotator.scheme import Chapter
 from annotator.services.assignments import Aid
 from annotator.services.jobs import worker_is_alive
+from annotator.suggest import METHODS
+from annotator.suggest.marks import STYLE_LABELS
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
@@ -40,9 +43,30 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
 
 
 class NovelSerializer(serializers.ModelSerializer[Novel]):
+    quotation_style = serializers.ChoiceField(list(STYLE_LABELS), allow_blank=True, required=False)
+    method = serializers.ChoiceField(list(METHODS), required=False)
+    metadata = serializers.DictField(child=serializers.CharField(max_length=1000), required=False)
+
     class Meta:
         model = Novel
-        fields = ["id", "project", "slug", "title", "author", "language", "length"]
+        fields = [
+            "id",
+            "project",
+            "slug",
+            "title",
+            "author",
+            "language",
+            "length",
+            "quotation_style",
+            "method",
+            "metadata",
+        ]
+        read_only_fields = ["project", "slug", "length"]
+
+    def validate_metadata(self, metadata: dict[str, str]) -> dict[str, str]:
+        if unknown := sorted(metadata.keys() - set(METADATA_KEYS)):
+            raise serializers.ValidationError(f"PDNC's index files have no column {unknown[0]!a}.")
+        return metadata
 
 
 class NovelText(Struct):

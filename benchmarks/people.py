@@ -35,9 +35,7 @@ class Person:
     def api(self, method: str, path: str, body: object = None, **options: Any) -> Any:
         response = self.request(method, f"/api/{path}", json=body, **options)
         if not response.ok:
-            raise RuntimeError(
-                f"{method} {path}: {response.status_code} {response.text[:500]}"
-            )
+            raise RuntimeError(f"{method} {path}: {response.status_code} {response.text[:500]}")
         return response.json() if response.content else None
 
     def invite(self, project: int, username: str) -> "Person":

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator.scheme import Annotations, Book, CharacterId
+from annotator.scheme import Annotations, CharacterId
 from annotator.suggest import weights
 from annotator.suggest.aliases import Gathering, Person
 from annotator.suggest.cast import find_characters, find_forms
@@ -85,7 +85,9 @@ def _bearer(text: str, gold: Annotations, form: Person, words: tuple[str, ...]) 
 
 def _mention_choices(text: str, gold: Annotations) -> Iterator[Choice]:
     """Every third quotation is seen as a draft sees it: with a drafted list, and no answers to learn from."""
-    fresh = MentionSuggester(text, Roster(find_characters(text, [quotation.parts for quotation in gold.quotations])))
+    fresh = MentionSuggester(
+        text, Roster(find_characters(text, [quotation.parts for quotation in gold.quotations]))
+    )
     taught = MentionSuggester(text, Roster(gold.characters))
     for number, quotation in enumerate(gold.quotations):
         spans = {mention.span.trimmed(text) for mention in quotation.mentions}
@@ -95,7 +97,10 @@ def _mention_choices(text: str, gold: Annotations) -> Iterator[Choice]:
 
 
 def _referent_choices(text: str, gold: Annotations) -> Iterator[Choice]:
-    fresh, taught = MentionSuggester(text, Roster(gold.characters)), MentionSuggester(text, Roster(gold.characters))
+    fresh, taught = (
+        MentionSuggester(text, Roster(gold.characters)),
+        MentionSuggester(text, Roster(gold.characters)),
+    )
     for number, quotation in enumerate(gold.quotations):
         before = gold.quotations[max(0, number - CONTEXT) : number]
         context = (taught if number % 5 else fresh).context(quotation, before)

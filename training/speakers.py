@@ -17,12 +17,26 @@ from annotator.suggest.passages import Token
 from annotator.suggest.roster import Roster
 from annotator.suggest.scene import Reading, Scene
 from annotator.suggest.tags import Tag
-from annotator.suggest.window import PAST, Party, Window, build_window, choose_candidates, describe, mark_parties
+from annotator.suggest.window import (
+    PAST,
+    Party,
+    Window,
+    build_window,
+    choose_candidates,
+    describe,
+    mark_parties,
+)
 from training.torch_layers import TorchLayers, common_features, fit
 
 EPOCHS = 16
+LEAST = 25
+RATE = 0.002
+DECAY = 0.15
+DROPOUT = 0.1
 _LENGTH = 56
-_DISGUISED = 0.3  # The share of the named tags that an epoch hides, which gives more hard cases to learn from.
+_DISGUISED = (
+    0.3  # The share of the named tags that an epoch hides, which gives more hard cases to learn from.
+)
 
 
 class _Novel(NamedTuple):
@@ -35,15 +49,15 @@ def train_speakers(novels: Sequence[tuple[str, Annotations]], out: Path) -> None
     """`out` holds the tag network already."""
     with weights.using(out):
         prepared = [_prepare(text, gold) for text, gold in novels]
-    vocabulary = common_features([_bags(novel) for novel in prepared], 25)
+    vocabulary = common_features([_bags(novel) for novel in prepared], LEAST)
     random = np.random.default_rng(0)
 
     def epoch() -> list[tuple[Window, Array]]:
         windows = [window for novel in prepared for window in _windows(novel, vocabulary, random)]
         return [windows[at] for at in random.permutation(len(windows))]
 
-    layers = TorchLayers(len(vocabulary.numbers), dropout=0.1)
-    fitted = fit("Speakers", layers, _loss, epoch, epochs=EPOCHS, rate=0.002, decay=0.15)
+    layers = TorchLayers(len(vocabulary.numbers), dropout=DROPOUT)
+    fitted = fit("Speakers", layers, _loss, epoch, epochs=EPOCHS, rate=RATE, decay=DECAY)
     save_model(out / conversation.WEIGHTS, vocabulary, fitted)
 
 
@@ -69,7 +83,9 @@ def _disguises(text: str, roster: Roster, reading: Reading, quotation: Quotation
             return [kept for token in tokens if (kept := changes.get(token, token))]
 
         between = list(map(change, passage.between))
-        changed = passage._replace(before=change(passage.before), between=between, after=change(passage.after))
+        changed = passage._replace(
+            before=change(passage.before), between=between, after=change(passage.after)
+        )
         return find_cues(text, roster, changed, new)
 
     if word := {"M": "he", "F": "she"}.get(roster.genders[quotation.speaker]):
@@ -82,7 +98,9 @@ def _disguises(text: str, roster: Roster, reading: Reading, quotation: Quotation
 
 
 def _bags(novel: _Novel) -> Iterator[Sequence[str]]:
-    roles = Counter((a.who, a.role) for cues, *_ in novel.versions[: PAST + _LENGTH] for a in cues.appearances)
+    roles = Counter(
+        (a.who, a.role) for cues, *_ in novel.versions[: PAST + _LENGTH] for a in cues.appearances
+    )
     for cues, *_ in novel.versions:
         yield from (cues.features, *cues.gendered)
         for appearance in cues.appearances:
@@ -90,7 +108,9 @@ def _bags(novel: _Novel) -> Iterator[Sequence[str]]:
     yield from (describe(novel.roster, who, roles) * 5 for who in novel.roster.characters)
 
 
-def _windows(novel: _Novel, vocabulary: Vocabulary, random: np.random.Generator) -> Iterator[tuple[Window, Array]]:
+def _windows(
+    novel: _Novel, vocabulary: Vocabulary, random: np.random.Generator
+) -> Iterator[tuple[Window, Array]]:
     share = _DISGUISED * 2 * random.random()
     cues = [
         versions[random.integers(1, len(versions)) if versions[1:] and random.random() < share else 0]
@@ -115,7 +135,11 @@ def _loss(layers: TorchLayers, batch: tuple[Window, Array]) -> Array:
 
     states, rounds = conversation.read(layers, window)
     loss = sum(
-        weight * (speaker_loss(s[..., 0]) + 0.3 * binary_cross_entropy_with_logits(s[..., 1], hears, reduction="sum"))
+        weight
+        * (
+            speaker_loss(s[..., 0])
+            + 0.3 * binary_cross_entropy_with_logits(s[..., 1], hears, reduction="sum")
+        )
         for weight, s in zip([0.15] * (len(rounds) - 1) + [1], rounds, strict=True)
     )
     recalled = conversation.recall(layers, window.behind, marks, window.families)

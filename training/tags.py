@@ -22,10 +22,14 @@ _BATCH = 48
 
 def train_tags(novels: Sequence[tuple[str, Annotations]], out: Path) -> None:
     examples = [_examples(text, gold) for text, gold in novels]
-    vocabulary = common_features([(bag for line, _ in novel for bag in line.features) for novel in examples], 12)
+    vocabulary = common_features(
+        [(bag for line, _ in novel for bag in line.features) for novel in examples], 12
+    )
     lines = [line for novel in examples for line, _ in novel]
     targets = np.array([target for novel in examples for _, target in novel])
-    groups = [(bags, barred, targets[numbers]) for numbers, bags, barred in tagger.batch_lines(lines, vocabulary)]
+    groups = [
+        (bags, barred, targets[numbers]) for numbers, bags, barred in tagger.batch_lines(lines, vocabulary)
+    ]
     random = np.random.default_rng(0)
 
     def epoch() -> list[list[Array]]:

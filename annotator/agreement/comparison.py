@@ -86,7 +86,9 @@ class Comparison:
                 return item
         return None
 
-    def mention_votes(self, answers: Sequence[Sequence[Answer]]) -> dict[Span, dict[int, frozenset[PersonId]]]:
+    def mention_votes(
+        self, answers: Sequence[Sequence[Answer]]
+    ) -> dict[Span, dict[int, frozenset[PersonId]]]:
         """For each mention that anyone has answered, whom each side takes it to mean (nobody: not marked).
 
         A side has no vote on a mention outside its quotations, nor on one that it is yet to answer.
@@ -118,7 +120,9 @@ class Comparison:
                 if any(len(set(vote.values())) > 1 for vote in votes.values()):
                     differences.append("mentions")
                 elif not differences:
-                    waiting = sorted({s for v in votes.values() for s, own in enumerate(answers) if own and s not in v})
+                    waiting = sorted(
+                        {s for v in votes.values() for s, own in enumerate(answers) if own and s not in v}
+                    )
         return Item(
             place.span,
             place.chapter,

@@ -53,7 +53,9 @@ class Figures(Struct, frozen=True):
     by_type: dict[str, Table]
     by_pair: dict[str, Table]
     confused: list[Confusion]
-    with_majority: dict[str, float]  # For three or more annotators: how often each has the majority's speaker.
+    with_majority: dict[
+        str, float
+    ]  # For three or more annotators: how often each has the majority's speaker.
 
 
 def observe(comparison: Comparison, items: Iterable[Item] | None = None) -> list[Observation]:
@@ -86,9 +88,14 @@ def _observe(comparison: Comparison, item: Item) -> Iterator[Observation]:
         accepted_all = all("mentions" in a.given.suggested for own in item.answers for a in own)
         votes = {span: vote for span, vote in votes.items() if len(vote) > 1}
         voters = {side for vote in votes.values() for side in vote}
-        marked = {side: {span: vote[side] for span, vote in votes.items() if vote.get(side)} for side in voters}
+        marked = {
+            side: {span: vote[side] for span, vote in votes.items() if vote.get(side)} for side in voters
+        }
         yield seen("mention_spans", {side: _spans(own) for side, own in marked.items()}, accepted_all)
-        whole = {side: tuple(f"{s.start}-{s.end} {sorted(who)}" for s, who in own.items()) for side, own in marked.items()}
+        whole = {
+            side: tuple(f"{s.start}-{s.end} {sorted(who)}" for s, who in own.items())
+            for side, own in marked.items()
+        }
         yield seen("mentions", whole, accepted_all)
         for vote in votes.values():
             linked = {side: tuple(sorted(who)) for side, who in vote.items() if who}
@@ -104,7 +111,9 @@ def _value(answer: Answer, attribute: str) -> Value:
     return tuple(sorted(value)) if isinstance(value, frozenset) else (cast(str, value or ""),)
 
 
-def table(observations: Iterable[Observation], *, only: Iterable[str] = SCALES, intervals: bool = True) -> Table:
+def table(
+    observations: Iterable[Observation], *, only: Iterable[str] = SCALES, intervals: bool = True
+) -> Table:
     units: defaultdict[str, list[Unit]] = defaultdict(list)
     for seen in observations:
         units[seen.attribute].append(seen.answers)
@@ -132,10 +141,14 @@ def figures(
 
     def tables(groups: Mapping[str, list[Observation]]) -> dict[str, Table]:
         return {
-            label: table(group, only=_ASKED_OF_A_QUOTATION, intervals=False) for label, group in groups.items() if group
+            label: table(group, only=_ASKED_OF_A_QUOTATION, intervals=False)
+            for label, group in groups.items()
+            if group
         }
 
-    confusions = Counter(pair for unit in speakers for pair in combinations(sorted({v[0] for v in unit.values()}), 2))
+    confusions = Counter(
+        pair for unit in speakers for pair in combinations(sorted({v[0] for v in unit.values()}), 2)
+    )
     return Figures(
         overall=table(observations),
         without_accepted=table((seen for seen in observations if not seen.accepted), only=list(SCALES)[2:]),

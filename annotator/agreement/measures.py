@@ -108,7 +108,9 @@ def _corrected(units: Sequence[Unit], weights: Array, scale: Scale) -> dict[str,
 
 
 def _kappa(observed: Array, expected: Array) -> Array:
-    return np.where(np.isclose(expected, 1, rtol=0, atol=1e-12), np.nan, (observed - expected) / (1 - expected))
+    return np.where(
+        np.isclose(expected, 1, rtol=0, atol=1e-12), np.nan, (observed - expected) / (1 - expected)
+    )
 
 
 def _masi(values: Sequence[Value]) -> Array:

@@ -31,7 +31,9 @@ class Place(Struct):
 
     def pairings(self) -> list[Pairing]:
         """The largest sets of answered quotations, one a side at most, that share some text."""
-        given = [own if voice == "answered" else [] for own, voice in zip(self.marked, self.voices, strict=True)]
+        given = [
+            own if voice == "answered" else [] for own, voice in zip(self.marked, self.voices, strict=True)
+        ]
         present = [own for own in given if own]
         if len(present) < 2:
             return []
@@ -118,7 +120,7 @@ def _in_scope(side: Side, offset: int) -> bool:
 def _hear(places: list[Place], sides: Sequence[Side]) -> None:
     """Give each side its voice in each place."""
     said = [
-        [all([m.given.status == "confirmed" for m in own]) if own else None for own in place.marked]
+        [all(m.given.status == "confirmed" for m in own) if own else None for own in place.marked]
         for place in places
     ]
     chapters = [list(run) for _, run in groupby(range(len(places)), key=lambda n: places[n].chapter)]
@@ -143,7 +145,9 @@ def _hear(places: list[Place], sides: Sequence[Side]) -> None:
                     place.voices.append("answered" if removed or has_passed else "pending")
 
 
-def _passed(said: list[bool | None], *, finished: bool, shares: bool, earlier: bool, later: bool) -> list[bool]:
+def _passed(
+    said: list[bool | None], *, finished: bool, shares: bool, earlier: bool, later: bool
+) -> list[bool]:
     """For each place of a chapter in which a side has no quotation (None): has it read that far?
 
     `earlier` and `later` say whether it has answers in other chapters, and `shares` whether it has

@@ -43,7 +43,14 @@ class Report(Struct, frozen=True):
             yield ["", "", "", person.name, ", ".join(person.differences), *names]
         for one in self.disagreements:
             for aspect, given in one.answers.items():
-                yield [one.chapter, one.start, one.end, one.words, aspect, *(given.get(n, "") for n in self.annotators)]
+                yield [
+                    one.chapter,
+                    one.start,
+                    one.end,
+                    one.words,
+                    aspect,
+                    *(given.get(n, "") for n in self.annotators),
+                ]
 
 
 def check_same_text(names: tuple[str, str], one: str, other: str) -> None:
@@ -69,7 +76,11 @@ def report(comparison: Comparison, chapters: Collection[int] | None = None) -> R
                 person.id,
                 person.name,
                 person.differences,
-                {s.name: [n for c in own for n in c.names] for s, own in zip(sides, person.entries, strict=True) if own},
+                {
+                    s.name: [n for c in own for n in c.names]
+                    for s, own in zip(sides, person.entries, strict=True)
+                    if own
+                },
             )
             for person in comparison.persons.values()
             if person.differences
@@ -119,7 +130,8 @@ def _disagreement(comparison: Comparison, item: Item) -> Disagreement:
         item.differences,
         {
             aspect: {
-                comparison.sides[side].name: " | ".join(describe(a, aspect) for a in item.answers[side]) or "not speech"
+                comparison.sides[side].name: " | ".join(describe(a, aspect) for a in item.answers[side])
+                or "not speech"
                 for side in item.heard
             }
             for aspect in item.differences

@@ -18,6 +18,7 @@ from annotator.agreement.decisions import (
     holds,
 )
 from annotator.agreement.persons import Person, all_names, gender_of, spelling
+from annotator.agreement.places import Voice
 from annotator.agreement.sides import PersonId
 from annotator.agreement.voting import by_vote, quotations_of
 from annotator.scheme import Annotations, Character, Provenance, Quotation, Span
@@ -68,7 +69,8 @@ class Settlement:
         """Speech that only the lead has found."""
         count = len(self.comparison.sides)
         chapter = bisect_right(self.comparison.chapters, span.start, key=lambda c: c.span.start) - 1
-        return Item(span, max(chapter, 0), "unfinished", (), ("absent",) * count, ((),) * count)
+        absent: tuple[Voice, ...] = ("absent",)
+        return Item(span, max(chapter, 0), "unfinished", (), absent * count, ((),) * count)
 
     def _case(self, item: Item, decision: Decision | None) -> Case:
         ruling = decision.choice if decision else None
@@ -106,11 +108,13 @@ class Settlement:
     def quotations(self, case: Case, round: int | None = None) -> tuple[Quotation, ...] | None:
         """What gold has for a case, if it is settled. `round` is the one that agreement is credited to."""
         comparison, item, decision = self.comparison, case.item, case.decision
-        if case.outcome == "open" or case.outcome == "unfinished":  # noqa: SIM109
+        if case.outcome == "open" or case.outcome == "unfinished":
             return None
         if decision is None:
             found = by_vote(comparison, item) or ()
-            provenance = Provenance(case.outcome, tuple(comparison.sides[side].name for side in item.heard), round)
+            provenance = Provenance(
+                case.outcome, tuple(comparison.sides[side].name for side in item.heard), round
+            )
         else:
             provenance = Provenance(case.outcome, (decision.by,), decision.round)
             if isinstance(decision.choice, Ruling):
@@ -127,7 +131,9 @@ class Settlement:
         quotations = sorted((q for own in settled for q in own), key=lambda quotation: quotation.parts)
         named = {who for quotation in quotations for who in quotation.characters()}
         named |= {case.person.id for case in self.people if case.listed and case.outcome != "open"}
-        named |= {case.person.id for case in self.people if case.outcome == "open" and all(case.person.entries)}
+        named |= {
+            case.person.id for case in self.people if case.outcome == "open" and all(case.person.entries)
+        }
         characters = [character for character in self.characters() if character.id in named]
         ids = {character.id: f"c{number}" for number, character in enumerate(characters)}
         return Annotations(
@@ -146,4 +152,6 @@ def _entry(person: Person, entries: Iterable[Character]) -> Character:
 def _as_gold(quotation: Quotation, provenance: Provenance) -> Quotation:
     """Flags and notes are an annotator's own."""
     mentions = tuple(mention for mention in quotation.mentions if mention.referents)
-    return replace(quotation, mentions=mentions, confirmed=True, flagged=False, note="", provenance=provenance)
+    return replace(
+        quotation, mentions=mentions, confirmed=True, flagged=False, note="", provenance=provenance
+    )

@@ -57,12 +57,16 @@ def _voted(comparison: Comparison, item: Item, side: int, answer: Answer) -> Quo
             type=best["type"],
             referring_expression=tagged.referring_expression,
             referring_text=tagged.referring_text,
-            mentions=tuple(Mention(written.get(span, span), tuple(sorted(who))) for span, who in meant.items() if who),
+            mentions=tuple(
+                Mention(written.get(span, span), tuple(sorted(who))) for span, who in meant.items() if who
+            ),
         )
     return replace(
         quotation,
         parts=tuple(_without_marks(part, rivals, text) for part in quotation.parts),
-        suggested=tuple(name for name in quotation.suggested if all(name in r.given.suggested for r in rivals)),
+        suggested=tuple(
+            name for name in quotation.suggested if all(name in r.given.suggested for r in rivals)
+        ),
     )
 
 

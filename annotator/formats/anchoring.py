@@ -31,7 +31,9 @@ class Letters:
     def index(self, offset: int) -> int:
         """How many letters stand before `offset`."""
         word = bisect_right(self._starts, offset) - 1
-        return min(self._before[word] + offset - self._starts[word], self._before[word + 1]) if word >= 0 else 0
+        return (
+            min(self._before[word] + offset - self._starts[word], self._before[word + 1]) if word >= 0 else 0
+        )
 
     def offset(self, index: int) -> int:
         word = bisect_right(self._before, index) - 1

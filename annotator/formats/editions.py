@@ -114,8 +114,13 @@ def _blocks(old: str, new: str) -> Iterator[tuple[int, int, int]]:
         ):
             # One text has a passage that the other lacks. Only what borders on an anchor can be lined up.
             after = _shared(old[start : start + reach], new[target : target + reach])
-            before = _shared(old[end - reach + after : end][::-1], new[target_end - reach + after : target_end][::-1])
-            windows = [(start, start + after, target, target + after), (end - before, end, target_end - before, target_end)]
+            before = _shared(
+                old[end - reach + after : end][::-1], new[target_end - reach + after : target_end][::-1]
+            )
+            windows = [
+                (start, start + after, target, target + after),
+                (end - before, end, target_end - before, target_end),
+            ]
         for a, a_end, b, b_end in windows:
             for block in Indel.opcodes(old[a:a_end], new[b:b_end]).as_matching_blocks():
                 if block.size:

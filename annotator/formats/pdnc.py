@@ -118,7 +118,7 @@ def _quotation(row: Row, text: str, cast: Cast, report: Report) -> Quotation:
 def _mentions(row: Row, text: str, cast: Cast, report: Report) -> Iterator[Mention]:
     spans = read_list(row, "mentionSpansList", list[list[tuple[int, int]]], "[[[120, 123]]]")
     names = read_list(row, "mentionEntitiesList", list[list[list[str]]], "[[['Tom']]]")
-    if any(len(some) != len(others) for some, others in zip_longest(spans, names, fillvalue=[])):
+    if any(one != other for one, other in zip_longest(map(len, spans), map(len, names), fillvalue=0)):
         what = "rows with more or fewer referent lists than mentions were paired in order: check them"
         report.repair(what, f"row {row.number}")
     for at, part in enumerate(spans):

@@ -25,6 +25,10 @@ AUTHOR_COLUMNS = (
 # The author index lists translators too. A book keeps its translator's row under these keys.
 TRANSLATOR_KEYS = ("Translator Code", *(f"Translator’s {column}" for column in AUTHOR_COLUMNS[1:]))
 
+METADATA_KEYS = tuple(
+    key for key in dict.fromkeys((*NOVEL_COLUMNS, *AUTHOR_COLUMNS, *TRANSLATOR_KEYS)) if key != "Novel Title"
+)
+
 Rows = dict[str, dict[str, str]]
 
 

@@ -125,9 +125,9 @@ def read_table(
             raise row.error(
                 "it has more cells than the header. Put quotation marks around a cell with commas."
             )
-        if values and not all(column(value) == name for name, value in values.items() if name in required):
-            rows.append(row)
-        elif values and not any(name in values for name in required):
+        given = [name for name in required if name in values]
+        repeats_header = bool(given) and all(column(values[name]) == name for name in given)
+        if values and not repeats_header:
             rows.append(row)
     return rows
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotator.models.accounts import User
 from annotator.models.projects import Project
-from annotator.scheme import Chapter, Character
+from annotator.scheme import Annotations, Book, Chapter, Character
 
 
 class Text(models.Model):
@@ -78,6 +78,10 @@ class Novel(models.Model):
     @chapters.setter
     def chapters(self, chapters: Iterable[Chapter]) -> None:
         self.stored_chapters = msgspec.json.encode(tuple(chapters)).decode()
+
+    def as_book(self, annotations: Annotations | None = None) -> Book:
+        metadata = dict(sorted(self.metadata.items()))  # The two databases order keys differently.
+        return Book(self.text, self.title, self.author, self.language, self.chapters, metadata, annotations)
 
     @property
     def given_characters(self) -> tuple[Character, ...]:

@@ -84,7 +84,9 @@ def standings(novels: Iterable[Novel], lead: User) -> list[Standing]:
     reviewed = set(Novel.objects.reviewed_by(lead).values_list("pk", flat=True))
     counts = summaries(novel for novel in novels if novel.pk in reviewed)
     return [
-        Standing(n, jobs.get(n.pk), drafts.get(n.pk), works[n.pk], n.pk in reviewed, counts.get(n.pk, Summary()))
+        Standing(
+            n, jobs.get(n.pk), drafts.get(n.pk), works[n.pk], n.pk in reviewed, counts.get(n.pk, Summary())
+        )
         for n in novels
     ]
 

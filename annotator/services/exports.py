@@ -38,7 +38,7 @@ def export_novel(
     sources = sources_of([novel], user)
     if not sources and not layer:
         summary = "the text alone, since there are no annotations yet"
-        return Export(novel.slug, formats.write(_book(novel, None), format), summary, _folder(novel))
+        return Export(novel.slug, formats.write(novel.as_book(), format), summary, _folder(novel))
     source = choose_one(sources, layer or _obvious(sources))
     book, left_out = _read(source, partial)
     quotations = counted(len((book.annotations or Annotations()).quotations), "quotation")
@@ -63,7 +63,9 @@ def export_project(
         books[_free(_folder(source.novel), books)] = book
         left_out += disputed
     having = {source.novel.pk for source in sources}
-    absent = [f"{novel} is left out, since it has no such layer" for novel in novels if novel.pk not in having]
+    absent = [
+        f"{novel} is left out, since it has no such layer" for novel in novels if novel.pk not in having
+    ]
     return Export(
         _name(slugify(project.name)[:60] or "project", sources[0], left_out),
         formats.write_corpus(books, format) | _notice(left_out + absent),
@@ -88,13 +90,10 @@ def _read(source: Source, partial: bool) -> tuple[Book, list[str]]:
             f"The gold of {source.novel} has {disputes}. Settle them, or ask for partial gold without them."
         )
     gaps = [disputes] * bool(open_disputes) + [counted(unfinished, "unfinished quotation")] * bool(unfinished)
-    left_out = [f"The gold of {source.novel} is incomplete: it leaves out {' and '.join(gaps)}"] if gaps else []
-    return _book(source.novel, annotations), left_out
-
-
-def _book(novel: Novel, annotations: Annotations | None) -> Book:
-    metadata = dict(sorted(novel.metadata.items()))  # The two databases order keys differently.
-    return Book(novel.text, novel.title, novel.author, novel.language, novel.chapters, metadata, annotations)
+    left_out = (
+        [f"The gold of {source.novel} is incomplete: it leaves out {' and '.join(gaps)}"] if gaps else []
+    )
+    return source.novel.as_book(annotations), left_out
 
 
 def _described(source: Source) -> str:

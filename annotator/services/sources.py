@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.urls import reverse
+
 from annotator.models import Layer, Novel, User
-from annotator.scheme import Annotations, InputError
-from annotator.services.gold import Gold, current_gold, has_gold
+from annotator.scheme import InputError
+from annotator.services.gold import Gold, current_gold, has_gold, imported_gold
 from annotator.services.layers import read_layer
 
 GOLD = "gold"
@@ -32,6 +34,15 @@ class Source:
     @property
     def label(self) -> str:
         return self.layer.name if self.layer else "Gold"
+
+    def link(self) -> str:
+        """The address of the page that shows it, ready for an `at` parameter."""
+        layer = self.layer or imported_gold(self.novel)
+        return (
+            f"{layer.get_absolute_url()}?"
+            if layer
+            else f"{reverse('settle', args=[self.novel.pk])}?listing=all&"
+        )
 
     def read(self) -> Gold:
         """The annotations that count, and what is left out of them."""
@@ -67,7 +78,9 @@ def choose(sources: list[Source], choice: str) -> list[Source]:
 def choose_one(sources: list[Source], choice: str) -> Source:
     first, *others = chosen = choose(sources, choice)
     if others:
-        raise InputError(f"{first.label} has several layers. Choose one of {', '.join(s.key for s in chosen)}.")
+        raise InputError(
+            f"{first.label} has several layers. Choose one of {', '.join(s.key for s in chosen)}."
+        )
     return first
 
 

@@ -139,12 +139,20 @@ class Gathering:
         if first == "other" and not firsts.isdisjoint(forms_of(name.first)):
             first = "pet"
         bridges = self._bridges[name.first or name.last]
-        bridged = 0 if name.first and name.last else sum(bridges[word] for word in (lasts if name.first else firsts))
+        bridged = (
+            0
+            if name.first and name.last
+            else sum(bridges[word] for word in (lasts if name.first else firsts))
+        )
         link = "shared" if {first, last} & {"same", "pet"} else "bridged" if bridged else "none"
         yield from (f"title {title}", f"first {first}", f"last {last}", f"first {first} last {last}")
         yield from (f"link {link}", f"link {link} title {title}", f"{link} {form.kind}")
         yield f"{link} {form.kind} to {person.kind}"
-        yield f"genders {form.gender} {person.gender}" if "U" in (form.gender, person.gender) else "genders known"
+        yield (
+            f"genders {form.gender} {person.gender}"
+            if "U" in (form.gender, person.gender)
+            else "genders known"
+        )
         yield f"genders agree {genders_agree(form.gender, person.gender)}"
         if name.title and titles and title == "other":
             yield "titles " + " ".join(sorted((name.title, min(titles))))

@@ -6,19 +6,21 @@ from typing import Any
 from msgspec.structs import replace
 
 from annotator.scheme import Annotations, Candidate, Character, Quotation, Span, Suggestion
+from annotator.suggest.layout import with_marked_paragraphs
 from annotator.suggest.marks import QuotationStyle
 from annotator.suggest.mentions import CONTEXT, MentionSuggester
 from annotator.suggest.outline import outline
 from annotator.suggest.scene import Scene, answered_speaker
 from annotator.suggest.speakers import DEFAULT_METHOD, find_method
-from annotator.suggest.speakers.default import Turn, follow
+from annotator.suggest.speakers.default import AFTER, Turn, follow
 from annotator.suggest.tags import Tag
 
-Progress = Callable[[float], None]
+Progress = Callable[[float], object]
 
-# The quotations that a live refresh should be given on each side of those that it is asked about.
+# A live refresh is about a screenful of quotations, and is given this many before them and from the first on.
+REFRESHED = 12
 CONTEXT_BEFORE = 200
-CONTEXT_AFTER = 16
+CONTEXT_AHEAD = REFRESHED + AFTER + 1
 
 
 def draft(
@@ -33,7 +35,7 @@ def draft(
 ) -> Annotations:
     """Suggest everything for a novel. `characters` and `parts` (each quotation's spans) stay as given."""
     outlined = outline(text, characters=characters, parts=parts, style=style, language=language)
-    return complete(text, outlined, method=method, progress=progress)
+    return complete(text, outlined, method=method, progress=progress) if language == "en" else outlined
 
 
 def complete(
@@ -41,7 +43,7 @@ def complete(
 ) -> Annotations:
     """The same annotations with every suggestion filled in. `progress` is told the share that is done."""
     filled: dict[str, Quotation] = {}
-    for suggestion in _suggestions(text, annotations, None, method):
+    for suggestion in Suggester(text, annotations).suggest(range(len(annotations.quotations)), method):
         filled[suggestion.quotation.id] = suggestion.quotation
         if progress and len(filled) % 100 == 0:
             progress(len(filled) / len(annotations.quotations))
@@ -50,41 +52,36 @@ def complete(
     return replace(annotations, quotations=tuple(filled.get(q.id, q) for q in annotations.quotations))
 
 
-def attribute(
-    text: str, annotations: Annotations, *, within: Span | None = None, method: str = DEFAULT_METHOD
-) -> list[Suggestion]:
-    """A suggestion for each unconfirmed quotation that overlaps `within`. Answers are evidence, and stay."""
-    return list(_suggestions(text, annotations, within, method))
+class Suggester:
+    """For a run of one layer's quotations, in the order of the text. Its answers are evidence, and stay."""
 
+    def __init__(self, text: str, annotations: Annotations) -> None:
+        text, merged = with_marked_paragraphs(text), annotations.merged()
+        self._given = annotations.quotations
+        self._latest = list(merged.quotations)
+        self._scene = Scene(text, merged.characters, merged.quotations)
+        self._mentions = MentionSuggester(text, self._scene.roster)
+        for quotation in merged.quotations:
+            if quotation.confirmed:
+                self._mentions.learn(quotation)
 
-def _suggestions(
-    text: str, annotations: Annotations, within: Span | None, method: str
-) -> Iterator[Suggestion]:
-    ordered = sorted(annotations.quotations, key=lambda quotation: quotation.parts)
-    merged = replace(annotations, quotations=tuple(ordered)).merged()
-    open_numbers = {
-        number
-        for number, quotation in enumerate(ordered)
-        if not quotation.confirmed and (within is None or quotation.span.overlaps(within))
-    }
-    if not open_numbers:
-        return
-    wanted = range(min(open_numbers), max(open_numbers) + 1)
-    scene = Scene(text, merged.characters, merged.quotations)
-    mentions = MentionSuggester(text, scene.roster)
-    for quotation in merged.quotations:
-        if quotation.confirmed:
-            mentions.learn(quotation)
+    def refresh(self, first: int) -> Iterator[Suggestion]:
+        return self.suggest(range(first, min(first + REFRESHED, len(self._given))))
 
-    latest = list(merged.quotations)
-    for number, turn in zip(wanted, _turns(scene, wanted, method), strict=True):
-        if number not in open_numbers:
-            continue
-        (reading,) = scene.read(range(number, number + 1))
-        filled = _fill(latest[number], reading.tag, turn)
-        before = latest[max(0, number - CONTEXT) : number]
-        latest[number] = replace(filled, mentions=mentions.suggest(filled, before))
-        yield Suggestion(_with_answers_of(ordered[number], latest[number]), turn.speakers)
+    def suggest(self, numbers: range, method: str = DEFAULT_METHOD) -> Iterator[Suggestion]:
+        """One for each of these quotations that is unconfirmed."""
+        waiting = [number for number in numbers if not self._given[number].confirmed]
+        wanted = range(waiting[0], waiting[-1] + 1) if waiting else range(0)
+        for number, turn in zip(wanted, _turns(self._scene, wanted, method) if waiting else (), strict=True):
+            if not self._given[number].confirmed:
+                (reading,) = self._scene.read(range(number, number + 1))
+                filled = self.with_mentions(number, _fill(self._latest[number], reading.tag, turn))
+                yield Suggestion(_with_answers_of(self._given[number], filled), turn.speakers)
+
+    def with_mentions(self, number: int, quotation: Quotation) -> Quotation:
+        before = self._latest[max(0, number - CONTEXT) : number]
+        self._latest[number] = replace(quotation, mentions=self._mentions.suggest(quotation, before))
+        return self._latest[number]
 
 
 def _turns(scene: Scene, wanted: range, method: str) -> Iterator[Turn]:

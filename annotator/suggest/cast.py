@@ -41,7 +41,9 @@ def find_forms(text: str, quotations: Sequence[Sequence[Span]]) -> tuple[dict[st
     """The proper names that may be people's, and the speakers that tags give without a name."""
     sightings = Sightings(text, quotations)
     names = {form: usage for form, usage in sightings.names.items() if _may_be_person(form, usage)}
-    names = {form: usage for form, usage in names.items() if usage.count > 1 or _is_credible(form, usage, names)}
+    names = {
+        form: usage for form, usage in names.items() if usage.count > 1 or _is_credible(form, usage, names)
+    }
     others = _unnamed(sightings.descriptions)
     if len(sightings.narrator.turns) >= max(2, len(quotations) / 100):
         others[NARRATOR] = sightings.narrator
@@ -58,7 +60,9 @@ def _may_be_person(form: str, usage: Usage) -> bool:
         return False
     if words[0] in TITLES:
         return usage.with_article * 3 > usage.count
-    return words[0] in FIRST_NAMES or (usage.placed * 4 < usage.count and usage.with_article * 2 < usage.count)
+    return words[0] in FIRST_NAMES or (
+        usage.placed * 4 < usage.count and usage.with_article * 2 < usage.count
+    )
 
 
 def _is_credible(form: str, usage: Usage, names: Collection[str]) -> bool:
@@ -104,7 +108,9 @@ def _names(person: Person, usages: Mapping[str, Usage]) -> list[str]:
     forms = [form for form, _ in person.forms.most_common()]
     if forms == [NARRATOR]:
         return ["The Narrator", NARRATOR]
-    with_article = {form for form in forms if form in usages and usages[form].with_article * 2 > usages[form].count}
+    with_article = {
+        form for form in forms if form in usages and usages[form].with_article * 2 > usages[form].count
+    }
     proper = [form for form in forms if form in usages and form not in with_article]
     main = proper[0] if proper else next(form for form in forms if form != NARRATOR)
     if " " not in main:

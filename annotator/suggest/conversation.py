@@ -31,7 +31,11 @@ def read(layers: Layers, window: Window) -> tuple[Array, list[Array]]:
         state = layers.norm(x)
         scores.append(layers.dense(f"roles{number}", state, 2))
         roles = layers.stack([layers.softmax(scores[-1][..., 0]), layers.sigmoid(scores[-1][..., 1])], -1)
-        nearby = layers.dense(f"nearby{number}", layers.join(roles, recall(layers, window.around, roles, window.families)), _SIZE)
+        nearby = layers.dense(
+            f"nearby{number}",
+            layers.join(roles, recall(layers, window.around, roles, window.families)),
+            _SIZE,
+        )
         x = x + layers.relu(nearby + _company(layers, f"company{number}", state, roles[..., :1]))
         heard = read_both_ways(layers, f"talk{number}", layers.drop(layers.norm(x)), _SIZE)
         x = x + layers.dense(f"heard{number}", layers.drop(heard), _SIZE)

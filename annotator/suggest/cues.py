@@ -1,7 +1,7 @@
 """The evidence on who speaks one quotation, as named features. The conversation network weighs them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from annotator.scheme import CharacterId, Gender
@@ -180,7 +180,9 @@ def _narrated(text: str, roster: Roster, tag: Tag, tokens: list[Token], zone: st
     places = [
         at
         for at, token in enumerate(tokens)
-        if token.characters or token.word in roster.holders or (roster.narrators and token.word in FIRST_PERSON)
+        if token.characters
+        or token.word in roster.holders
+        or (roster.narrators and token.word in FIRST_PERSON)
     ]
     wanted = tag.subject and PRONOUNS.get(tag.subject.word)
     fitting: list[CharacterId] = []
@@ -232,7 +234,7 @@ def _keys(text: str, passage: Passage, tag: Tag, calls: list[Token]) -> Keys:
     tokens = list(chain.from_iterable(passage.speech))
     owned = [
         f"{first.word} {second.word}"
-        for first, second in zip(tokens, tokens[1:], strict=False)
+        for first, second in pairwise(tokens)
         if (first.word in ("my", "your") and second.word in KINSHIP) or first.word in EPITHETS
     ]
     described = tag.subject is not None and tag.subject.word not in PRONOUNS

@@ -19,8 +19,8 @@ def _gendered(male: str, female: str, either: str = "") -> dict[str, Gender]:
 TITLES = _gendered(
     """mr mister master sir lord monsieur m herr signor senor señor don uncle father brother papa king prince
     duke earl count baron viscount marquis squire captain capt colonel col major general admiral lieutenant
-    sergeant corporal inspector constable superintendent reverend rev parson bishop canon dean archdeacon abbé
-    judge emperor grandpa mas mistah marse comrade""",
+    sergeant corporal inspector constable superintendent reverend rev parson bishop canon dean archdeacon
+    abbé judge emperor grandpa mas mistah marse comrade""",
     """mrs miss ms mis missus missis mistress madam madame mme mademoiselle mlle lady dame frau fraulein
     fräulein signora signorina senora señora donna aunt auntie aunty mother sister mamma queen princess
     duchess countess baroness marchioness widow nurse granny grandma empress""",
@@ -41,46 +41,49 @@ EPITHETS = wordset("dear dearest poor old young little good own sweet darling si
 PARTICLES = wordset("de du van von der la le")
 # Words that are no names, though a sentence may give them a capital.
 COMMON_WORDS = wordset(
-    """a about above after again against ah alas all almost along already also although always am among an and
-    another any anybody anyhow anyone anything anyway are aren as at away ay aye be because been before being
-    besides better between both but by can cannot certainly come could couldn d did didn do does doesn don down
-    during each eh either else enough even ever every everybody everyone everything exactly except far few for
-    from get give go had hadn half has hasn have haven having hello here how however hullo hush i if in indeed
-    instead into is isn it its just least less let like ll look many may maybe me meanwhile might mine more
-    moreover most much must mustn my myself nay neither never nevertheless next no nobody none nor not nothing
-    now o of off often oh on once one only or other otherwise out over perhaps please pray presently quite rather
-    re really s shall shan she should shouldn since so some somebody someone something sometimes soon still such
-    suddenly suppose sure surely t take tell than thank thanks that the then there therefore these this those
-    though through thus till tis to too towards twas under unless until up upon ve very was wasn well were weren
-    what whatever when whenever where whether which while who whoever whom whose why will with within without won
-    would wouldn yes yesterday yet"""
+    """a about above after again against ah alas all almost along already also although always am among an
+    and another any anybody anyhow anyone anything anyway are aren as at away ay aye be because been before
+    being besides better between both but by can cannot certainly come could couldn d did didn do does doesn
+    don down during each eh either else enough even ever every everybody everyone everything exactly except
+    far few for from get give go had hadn half has hasn have haven having hello here how however hullo hush i
+    if in indeed instead into is isn it its just least less let like ll look many may maybe me meanwhile
+    might mine more moreover most much must mustn my myself nay neither never nevertheless next no nobody
+    none nor not nothing now o of off often oh on once one only or other otherwise out over perhaps please
+    pray presently quite rather re really s shall shan she should shouldn since so some somebody someone
+    something sometimes soon still such suddenly suppose sure surely t take tell than thank thanks that the
+    then there therefore these this those though through thus till tis to too towards twas under unless until
+    up upon ve very was wasn well were weren what whatever when whenever where whether which while who
+    whoever whom whose why will with within without won would wouldn yes yesterday yet"""
 )
 
 KINSHIP = _gendered(
     """father papa pa dad daddy brother son husband uncle nephew grandfather grandpapa grandson godfather
     stepfather stepson master fiancé pater grandpa brother-in-law son-in-law father-in-law""",
     """mother mamma mama ma mum mummy mammy sister daughter wife aunt niece grandmother grandmamma
-    granddaughter godmother stepmother stepdaughter mistress fiancée mater auntie grandmama grandma granny sister-in-law daughter-in-law mother-in-law""",
+    granddaughter godmother stepmother stepdaughter mistress fiancée mater auntie grandmama grandma granny
+    sister-in-law daughter-in-law mother-in-law""",
     "cousin child parent friend guardian ward companion neighbour neighbor lover partner relation",
 )
 
 PERSON_NOUNS = KINSHIP | _gendered(
-    """man gentleman boy lad fellow chap youth sir lord lordship king prince duke earl count baron squire host
-    landlord waiter butler footman valet coachman driver groom ostler porter postman policeman constable
+    """man gentleman boy lad fellow chap youth sir lord lordship king prince duke earl count baron squire
+    host landlord waiter butler footman valet coachman driver groom ostler porter postman policeman constable
     officer sergeant inspector detective captain colonel major general admiral lieutenant soldier sailor
     priest clergyman vicar rector curate parson bishop chaplain monk minister beadle magistrate judge lawyer
     attorney coroner clerk surgeon apothecary farmer barman bartender cabman boatman watchman workman
     countryman foreman salesman shopman schoolmaster jailer gaoler turnkey guard conductor chauffeur gardener
     keeper gamekeeper blacksmith carpenter butcher baker grocer barber undertaker steward bachelor widower
-    bridegroom manservant nobleman englishman frenchman emperor page hero courier bloke highness worship excellency rascal scoundrel villain rogue""",
+    bridegroom manservant nobleman englishman frenchman emperor page hero courier bloke highness worship
+    excellency rascal scoundrel villain rogue""",
     """woman lady girl lass madam ladyship queen princess duchess countess baroness hostess landlady waitress
     maid housemaid chambermaid parlourmaid maidservant housekeeper governess nurse matron widow bride damsel
-    maiden dame spinster actress barmaid schoolmistress nun englishwoman frenchwoman empress heroine gal wench hag
-    female""",
+    maiden dame spinster actress barmaid schoolmistress nun englishwoman frenchwoman empress heroine gal
+    wench hag female""",
     """person creature stranger visitor guest servant doctor physician professor teacher student cook baby
     infant secretary manager president chairman editor author poet painter artist prisoner witness patient
     invalid traveller traveler passenger attendant assistant messenger speaker newcomer proprietor shopkeeper
-    innkeeper concierge peasant beggar thief robber tramp pupil chief leader official merchant soul fool wretch devil murderer deceased majesty honour honor""",
+    innkeeper concierge peasant beggar thief robber tramp pupil chief leader official merchant soul fool
+    wretch devil murderer deceased majesty honour honor""",
 )
 
 PLURAL_NOUNS = _gendered(
@@ -116,18 +119,18 @@ FIRST_NAMES = _gendered(
     willie""",
     """abigail ada adelaide adele agatha agnes alice amanda amelia amy angela ann anna anne annette annie
     arabella augusta barbara beatrice becky belinda bella bertha bess bessie bessy beth betsey betsy betty
-    blanche bridget camilla caroline carrie cassandra catherine cathy cecilia cecily celia charlotte christina
-    christine clara clarissa constance cora cordelia cynthia daisy deborah diana dinah dolly dora doris
-    dorothea dorothy edith edna eleanor elinor eliza elizabeth ella ellen elsie emily emma estella esther
-    ethel eva eve fanny flora florence frances georgiana georgina gertrude gladys grace gwendolen hannah
-    harriet hattie helen helena henrietta hester hetty hilda ida irene isabel isabella jane janet jeanne
-    jemima jennie jenny jessie joan joanna josephine josie judith judy julia juliet kate katharine katherine
-    kathleen katie kitty laura lavinia lena letitia lilian lily lizzie lizzy lottie louisa louise lucia lucy
-    lydia mabel madeline madge maggie margaret maria marian marianne marie marjorie martha mary matilda maud
-    may meg mildred millicent minnie miranda miriam molly muriel nancy nell nellie nelly nina nora olga olive
-    olivia pamela patty pauline peggy penelope phoebe phyllis polly priscilla rachel rebecca rhoda rosa
-    rosalind rosamond rose ruby ruth sally sara sarah selina sibyl sophia sophie sophy stella sue susan
-    susanna sybil sylvia teresa tess theresa ursula vera victoria viola violet virginia winifred""",
+    blanche bridget camilla caroline carrie cassandra catherine cathy cecilia cecily celia charlotte
+    christina christine clara clarissa constance cora cordelia cynthia daisy deborah diana dinah dolly dora
+    doris dorothea dorothy edith edna eleanor elinor eliza elizabeth ella ellen elsie emily emma estella
+    esther ethel eva eve fanny flora florence frances georgiana georgina gertrude gladys grace gwendolen
+    hannah harriet hattie helen helena henrietta hester hetty hilda ida irene isabel isabella jane janet
+    jeanne jemima jennie jenny jessie joan joanna josephine josie judith judy julia juliet kate katharine
+    katherine kathleen katie kitty laura lavinia lena letitia lilian lily lizzie lizzy lottie louisa louise
+    lucia lucy lydia mabel madeline madge maggie margaret maria marian marianne marie marjorie martha mary
+    matilda maud may meg mildred millicent minnie miranda miriam molly muriel nancy nell nellie nelly nina
+    nora olga olive olivia pamela patty pauline peggy penelope phoebe phyllis polly priscilla rachel rebecca
+    rhoda rosa rosalind rosamond rose ruby ruth sally sara sarah selina sibyl sophia sophie sophy stella sue
+    susan susanna sybil sylvia teresa tess theresa ursula vera victoria viola violet virginia winifred""",
 )
 
 

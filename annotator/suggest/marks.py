@@ -66,7 +66,9 @@ class _Mark(NamedTuple):
 def detect_style(text: str) -> QuotationStyle:
     """The style in which most of the text's speeches open."""
     counts = {style: len(opening.findall(text)) for style, opening in _OPENINGS.items()}
-    if counts["guillemets"] * 10 > counts["dashes"]:  # French opens with a guillemet, and goes on with dashes.
+    if (
+        counts["guillemets"] * 10 > counts["dashes"]
+    ):  # French opens with a guillemet, and goes on with dashes.
         counts["guillemets"] += counts.pop("dashes")
     if counts["double"] * 3 > counts["single"] and _outermost_is_double(text):
         counts["single"] = 0

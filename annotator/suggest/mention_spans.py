@@ -4,9 +4,9 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from annotator.scheme import Character, Quotation, Span
-from annotator.suggest.lexicon import COMMON_WORDS, FIRST_NAMES, PLURAL_NOUNS, gender_of, words_of
-from annotator.suggest.names import Name, NameMatcher
+from annotator.scheme import Quotation, Span
+from annotator.suggest.lexicon import COMMON_WORDS, FIRST_NAMES, PLURAL_NOUNS, words_of
+from annotator.suggest.names import Name
 from annotator.suggest.phrases import NOUNS, PRONOUN_KINDS, Phrase, find_phrases
 from annotator.suggest.roster import Roster
 from annotator.suggest.scorer import Features, Scorer, band
@@ -67,7 +67,11 @@ class Habits:
         return verdicts
 
     def additions(self) -> list[tuple[str, int]]:
-        return [(words, count) for words, count in self._added.items() if count > 0 and len(words) > 3 and words not in COMMON_WORDS]
+        return [
+            (words, count)
+            for words, count in self._added.items()
+            if count > 0 and len(words) > 3 and words not in COMMON_WORDS
+        ]
 
     def features(self, phrase: Phrase, position: int) -> Features:
         if not self._read:
@@ -84,7 +88,11 @@ class Habits:
 
 def _habit_keys(phrase: Phrase) -> tuple[str, str, str]:
     if phrase.words in PRONOUN_KINDS:
-        return f"{phrase.words} {phrase.after in NOUNS}", f"{phrase.before}<{phrase.words}", f"{phrase.words}>{phrase.after}"
+        return (
+            f"{phrase.words} {phrase.after in NOUNS}",
+            f"{phrase.before}<{phrase.words}",
+            f"{phrase.words}>{phrase.after}",
+        )
     setting = f"{phrase.shape} {phrase.widest} {phrase.before.isalpha()} {phrase.after.isalpha()}"
     return f"{phrase.words} {phrase.widest}", f"{phrase.shape} {phrase.widest}", setting
 
@@ -112,7 +120,9 @@ class SpanFinder:
     def possible(self, quotation: Quotation) -> list[Possible]:
         self.habits.catch_up()
         found: list[Possible] = []
-        antecedents: dict[str, tuple[str, int]] = {}  # What each kind of pronoun could last refer to, and where.
+        antecedents: dict[
+            str, tuple[str, int]
+        ] = {}  # What each kind of pronoun could last refer to, and where.
         size = f"size {band(sum(part.end - part.start for part in quotation.parts), 40, 120, 400, 1200)}"
         for part in quotation.parts:
             speech = part.of(self._text)
@@ -125,8 +135,16 @@ class SpanFinder:
                 if phrase.head in PRONOUN_KINDS:
                     features += self._pronoun_features(phrase, span, opening[phrase.start], antecedents)
                 else:
-                    name = names.get(span.end) or (names.get(span.end - 2) if phrase.shape.endswith(" s") else None)
-                    if name is None and phrase.shape == "NAME" and phrase.before in "^.!?" and phrase.after.isalpha() and phrase.words not in self._name_words:
+                    name = names.get(span.end) or (
+                        names.get(span.end - 2) if phrase.shape.endswith(" s") else None
+                    )
+                    if (
+                        name is None
+                        and phrase.shape == "NAME"
+                        and phrase.before in "^.!?"
+                        and phrase.after.isalpha()
+                        and phrase.words not in self._name_words
+                    ):
                         continue  # A capital that only starts a sentence.
                     features += self._noun_features(phrase, span, name)
                     self._note_antecedent(phrase, span, name, antecedents)
@@ -152,7 +170,10 @@ class SpanFinder:
         ]
         if kind in ("they", "we"):
             features += [f"{kind} near {word}" for word in (*nearby, *following)]
-        if kind == "they" and any(len(word) > 4 and word[-1] == "s" and word[-2] not in "sui" and word not in COMMON_WORDS for word in nearby):
+        if kind == "they" and any(
+            len(word) > 4 and word[-1] == "s" and word[-2] not in "sui" and word not in COMMON_WORDS
+            for word in nearby
+        ):
             features.append("they follows a plural")
         return features
 
@@ -204,7 +225,10 @@ class SpanFinder:
                 seen.add(name.span)
                 common = name.span.of(self._text).lower() in COMMON_WORDS
                 after = self._text[name.span.end : name.span.end + 1]
-                yield Possible(name.span, [f"unphrased {name.listed} {name.proper} {common}", f"unphrased before {after}"])
+                yield Possible(
+                    name.span,
+                    [f"unphrased {name.listed} {name.proper} {common}", f"unphrased before {after}"],
+                )
         if not (additions := self.habits.additions()):
             return
         speech = part.of(self._text)
@@ -215,4 +239,11 @@ class SpanFinder:
                 span = Span(part.start + at, part.start + at + len(words))
                 whole = not (lowered[at - 1 : at].isalnum() or lowered[at + len(words) :][:1].isalnum())
                 if whole and span not in seen:
-                    yield Possible(span, [f"added {min(count, 4)}", f"added words {min(words.count(' '), 2)}", f"added capital {speech[at].isupper()}"])
+                    yield Possible(
+                        span,
+                        [
+                            f"added {min(count, 4)}",
+                            f"added words {min(words.count(' '), 2)}",
+                            f"added capital {speech[at].isupper()}",
+                        ],
+                    )

@@ -21,7 +21,7 @@ from annotator.suggest.lexicon import (
 
 Words = tuple[str, ...]
 
-_INSIDE_NAME = re.compile(r"[^\S\n]*\n?[^\S\n]*|[-'’]|['’]\s")
+_INSIDE_NAME = re.compile(r"[^\S\n\u2029]*\n?[^\S\n\u2029]*|[-'’]|['’]\s")
 _AFTER_ABBREVIATION = re.compile(r"\.[^\S\n]*\n?[^\S\n]*")
 _FILLERS = PARTICLES | EPITHETS | {"of", "the"}
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from annotator.scheme import ATTRIBUTES, Annotations, Character, Quotation, Span
-from annotator.scheme.paragraphs import find_paragraphs
 from annotator.suggest.cast import find_characters
-from annotator.suggest.marks import QuotationStyle, detect_style, find_marked
+from annotator.suggest.layout import with_marked_paragraphs
+from annotator.suggest.marks import QuotationStyle, detect_style
 from annotator.suggest.speech import find_quotations
 
 
@@ -27,5 +25,7 @@ def outline(
         for number, spans in enumerate(sorted(tuple(sorted(spans)) for spans in parts))
     )
     if characters is None:
-        characters = find_characters(text, [quotation.parts for quotation in quotations])
+        characters = find_characters(
+            with_marked_paragraphs(text), [quotation.parts for quotation in quotations]
+        )
     return Annotations(tuple(characters), quotations)

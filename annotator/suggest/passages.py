@@ -20,7 +20,7 @@ _AFTER = 400
 _SPEECH = 1500
 
 _BEFORE_A_CALL = EPITHETS | {"my", "oh", "o", *TITLES}
-_TOKEN = re.compile(r"[^\W_]+(?:['’]s\b|-(?=\w))?|\n[^\S\n]*\n\s*|--+|[—–]+|[.,;:!?()]")
+_TOKEN = re.compile(r"[^\W_]+(?:['’]s\b|-(?=\w))?|(?:\n[^\S\n]*\n|\u2029)\s*|--+|[—–]+|[.,;:!?()]")
 
 
 class Token(NamedTuple):
@@ -102,7 +102,7 @@ def _words(text: str, start: int, end: int) -> list[Token]:
             possessive = word.endswith(("'s", "’s"))
             word = word[:-2] if possessive else word.rstrip("-")
             tokens.append(Token(word.lower(), *match.span(), first.isupper(), possessive))
-        elif first == "\n":
+        elif first in "\n\u2029":
             tokens.append(Token(BREAK, *match.span()))
         elif first in "-—–":
             tokens.append(Token(DASH, *match.span()))

@@ -23,7 +23,9 @@ for _family in map(str.split, _PET_NAMES.split(";")):
 
 _SAME_TITLE = {
     **dict.fromkeys(("mister", "mistah", "m", "monsieur", "herr", "signor", "senor", "señor"), "mr"),
-    **dict.fromkeys(("mis", "missus", "missis", "madame", "mme", "frau", "signora", "senora", "señora"), "mrs"),
+    **dict.fromkeys(
+        ("mis", "missus", "missis", "madame", "mme", "frau", "signora", "senora", "señora"), "mrs"
+    ),
     **dict.fromkeys(("mademoiselle", "mlle", "fraulein", "fräulein", "signorina"), "miss"),
     "doctor": "dr",
     "capt": "captain",

@@ -63,7 +63,9 @@ def kind_of(text: str, span: Span) -> str:
     """The kind of pronoun, or "call" for a phrase that is set off as a form of address, or "phrase"."""
     if kind := PRONOUN_KINDS.get(text[span.start : span.end].lower()):
         return kind
-    set_off = _SET_OFF_AFTER.match(text, span.end) and _SET_OFF_BEFORE.search(text, max(0, span.start - 9), span.start)
+    set_off = _SET_OFF_AFTER.match(text, span.end) and _SET_OFF_BEFORE.search(
+        text, max(0, span.start - 9), span.start
+    )
     return "call" if set_off else "phrase"
 
 
@@ -78,7 +80,9 @@ def find_phrases(speech: str) -> tuple[Phrase, ...]:
                 found.append(_phrase(tokens, at, at, word, word))
                 if following.word in _WHOLES and not following.gap:
                     found.append(_phrase(tokens, at, at + 1, f"{word} {following.word}", word))
-        elif (word in NOUNS or _is_name(token)) and (following.gap or not _is_name(following) or not token.capital):
+        elif (word in NOUNS or _is_name(token)) and (
+            following.gap or not _is_name(following) or not token.capital
+        ):
             found += _ending_at(tokens, at)
     return tuple(found)
 
@@ -136,9 +140,15 @@ def _widenings(tokens: list[_Token], first: int, shape: str) -> Iterator[tuple[i
             return
         if token.word in ("s", "and") and at:  # "Ann's father", "Mr. and Mrs. Hale", "my uncle and aunt".
             other = tokens[at - 1]
-            if not token.gap and (other.word in NOUNS or other.word in TITLES or (token.word == "s" and _is_name(other))):
+            if not token.gap and (
+                other.word in NOUNS or other.word in TITLES or (token.word == "s" and _is_name(other))
+            ):
                 start = at - 1
-                while at - start < 3 and not tokens[start].gap and (_is_name(tokens[start - 1]) or tokens[start - 1].word in _OPENERS):
+                while (
+                    at - start < 3
+                    and not tokens[start].gap
+                    and (_is_name(tokens[start - 1]) or tokens[start - 1].word in _OPENERS)
+                ):
                     start -= 1
                 yield start, f"{'TITLE' if other.word in ABBREVIATIONS else '~'} {token.word} {shape}"
             return
@@ -151,7 +161,9 @@ def _widenings(tokens: list[_Token], first: int, shape: str) -> Iterator[tuple[i
             shape = shape if shape.startswith("~") else f"~ {shape}"
 
 
-def _phrase(tokens: list[_Token], first: int, last: int, shape: str, head: str, widest: bool = True) -> Phrase:
+def _phrase(
+    tokens: list[_Token], first: int, last: int, shape: str, head: str, widest: bool = True
+) -> Phrase:
     words = " ".join([token.word for token in tokens[first : last + 1]])
     before = tokens[first].gap or tokens[first - 1].word
     following = tokens[last + 1]

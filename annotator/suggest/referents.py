@@ -4,10 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from annotator.scheme import Character, CharacterId, Quotation, Span
-from annotator.suggest.lexicon import EPITHETS, KINSHIP, PLURAL_NOUNS, TITLES, gender_of, name_gender, words_of
-from annotator.suggest.roster import Roster
+from annotator.scheme import CharacterId, Quotation, Span
+from annotator.suggest.layout import breaks_in
+from annotator.suggest.lexicon import (
+    EPITHETS,
+    KINSHIP,
+    PLURAL_NOUNS,
+    name_gender,
+    words_of,
+)
 from annotator.suggest.phrases import NOUNS, PRONOUN_KINDS, kind_of
+from annotator.suggest.roster import Roster
 from annotator.suggest.scorer import Features, band
 from annotator.suggest.verbs import SPEECH_VERBS
 
@@ -38,7 +45,9 @@ class Memory:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._meanings: defaultdict[tuple[CharacterId | None, str], list[tuple[CharacterId, ...]]] = defaultdict(list)
+        self._meanings: defaultdict[tuple[CharacterId | None, str], list[tuple[CharacterId, ...]]] = (
+            defaultdict(list)
+        )
 
     def learn(self, answer: Quotation) -> None:
         for mention in answer.mentions:
@@ -57,9 +66,10 @@ class Memory:
         """The commonest of the latest meanings, and the very last, each with how usual it is."""
         meanings = list(map(frozenset, self._meanings.get((whose, key), ())[-30:]))
         counts = Counter(meanings)
+        last, often = meanings[-1:], band(len(meanings), 2, 5)
         return [
-            (people, f"{band(counts[people] / len(meanings), 0.15, 0.4, 0.7, 1)} {band(len(meanings), 2, 5)} {people == meanings[-1]}")
-            for people in dict.fromkeys([*(people for people, _ in counts.most_common(3)), *meanings[-1:]])
+            (people, f"{band(counts[people] / len(meanings), 0.15, 0.4, 0.7, 1)} {often} {people in last}")
+            for people in dict.fromkeys([*(people for people, _ in counts.most_common(3)), *last])
         ]
 
 
@@ -71,7 +81,9 @@ def _noun(words: Sequence[str]) -> str:
 class Context:
     """One quotation among those before it. Its mentions are taken in order, and `settle` records each."""
 
-    def __init__(self, text: str, cast: Roster, memory: Memory, quotation: Quotation, before: Sequence[Quotation]) -> None:
+    def __init__(
+        self, text: str, cast: Roster, memory: Memory, quotation: Quotation, before: Sequence[Quotation]
+    ) -> None:
         self._text, self._cast, self._memory, self._quotation = text, cast, memory, quotation
         self._speaker = frozenset([quotation.speaker] if quotation.speaker else [])
         self._addressees = frozenset(quotation.addressees)
@@ -81,14 +93,15 @@ class Context:
             if len(self._trail) < _TRAIL:
                 self._trail += [
                     Step(frozenset(m.referents), kind_of(text, m.span), earlier.speaker, back, m.span.start)
-                    for m in earlier.mentions[: -_TRAIL : -1]
+                    for m in earlier.mentions[:-_TRAIL:-1]
                     if m.referents
                 ]
             if earlier.speaker and not self._traits[earlier.speaker]:
                 to_speaker = quotation.speaker in earlier.addressees
                 self._traits[earlier.speaker].append(f"spoke {band(back, 2, 3, 4, 7)} {to_speaker}")
         if before:
-            self._turn = f"turn {before[-1].speaker == quotation.speaker} {band(quotation.span.start - before[-1].span.end, 10, 80, 400, 1500)}"
+            gap = band(quotation.span.start - before[-1].span.end, 10, 80, 400, 1500)
+            self._turn = f"turn {before[-1].speaker == quotation.speaker} {gap}"
         else:
             self._turn = "turn first"
         self._named: list[tuple[int, CharacterId]] = []  # Names in the text around, in order.
@@ -106,9 +119,18 @@ class Context:
             if any(part.start <= at < part.end for part in self._quotation.parts[:20]):
                 place = f"inside {kind_of(text, name.span)}"
             else:
-                lead, tail = words_of(text[max(0, at - 14) : at])[-1:], words_of(text[name.span.end : name.span.end + 14])[:1]
-                role = "says" if SPEECH_VERBS.intersection(lead + tail) else "to" if lead in (["to"], ["at"], ["towards"]) else ""
-                breaks = text.count("\n\n", at, start) if at < start else text.count("\n\n", end, at)
+                lead, tail = (
+                    words_of(text[max(0, at - 14) : at])[-1:],
+                    words_of(text[name.span.end : name.span.end + 14])[:1],
+                )
+                role = (
+                    "says"
+                    if SPEECH_VERBS.intersection(lead + tail)
+                    else "to"
+                    if lead in (["to"], ["at"], ["towards"])
+                    else ""
+                )
+                breaks = breaks_in(text, at, start) if at < start else breaks_in(text, end, at)
                 place = f"{'before' if at < start else 'between' if at < end else 'after'} {min(breaks, 2)} {role}"
             traits[who, place] = None
         for who, place in traits:
@@ -129,7 +151,11 @@ class Context:
         options: Options = defaultdict(list)
         if form in ("call", "phrase"):
             kind = self._propose_by_words(span, words, options)
-        gender = {"he": "M", "she": "F"}.get(kind) or ("U" if kind in ("you", "we", "they") else NOUNS.get(noun) or name_gender(" ".join(w for w in words if w not in EPITHETS)))
+        gender = {"he": "M", "she": "F"}.get(kind) or (
+            "U"
+            if kind in ("you", "we", "they")
+            else NOUNS.get(noun) or name_gender(" ".join(w for w in words if w not in EPITHETS))
+        )
         if kind != "you":
             key = form if form == kind else " ".join(span.of(text).lower().split())
             for label, whose in (("own", self._quotation.speaker), ("any", None)):
@@ -139,7 +165,10 @@ class Context:
         self._propose_earlier(span, kind, form, gender, options)
         for people, features in options.items():
             features += self._describe(people, span, kind, gender)
-        lead, tail = words_of(text[max(0, span.start - 20) : span.start])[-1:], words_of(text[span.end : span.end + 24])[:2]
+        lead, tail = (
+            words_of(text[max(0, span.start - 20) : span.start])[-1:],
+            words_of(text[span.end : span.end + 24])[:2],
+        )
         shared = [
             f"is {kind}",
             f"is {kind} {form}",
@@ -163,13 +192,20 @@ class Context:
             owners = self._quotation.addressees[:4]
         elif words[0] in ("his", "her"):
             gender = "M" if words[0] == "his" else "F"
-            singles = (who for step in self._trail if len(step.people) == 1 and step.kind not in ("you", "call") for who in step.people)
+            singles = (
+                who
+                for step in self._trail
+                if len(step.people) == 1 and step.kind not in ("you", "call")
+                for who in step.people
+            )
             owners = [who for who in singles if cast.genders.get(who) == gender][:1]
         elif names and "s" in words[:-1]:
             owners, names = names[0].candidates[:1], names[1:]
         for name in names[-1:]:
             for rank, who in enumerate(name.candidates[:8]):
-                options[frozenset([who])].append(f"named {name.listed} {name.proper} {min(rank, 2)} {len(name.candidates) > 1}")
+                options[frozenset([who])].append(
+                    f"named {name.listed} {name.proper} {min(rank, 2)} {len(name.candidates) > 1}"
+                )
         for who in list(cast.bearers.get(last, ()))[:8]:
             options[frozenset([who])].append(f"bears {cast.titles.get(who) == words[0]}")
         if noun:
@@ -183,7 +219,9 @@ class Context:
         if stem and last not in NOUNS and ((stem != last and not names) or "and" in words):
             family = cast.bearers[stem]
             options[frozenset(family)].append("whole family")
-            if couple := frozenset(who for who in family if cast.titles.get(who) in ("mr", "mrs", "sir", "lady", "colonel")):
+            if couple := frozenset(
+                who for who in family if cast.titles.get(who) in ("mr", "mrs", "sir", "lady", "colonel")
+            ):
                 options[couple].append("couple")
             return "several"
         if noun in PLURAL_NOUNS or "and" in words or words[-1] in ("all", "both", "two", "three"):
@@ -199,7 +237,11 @@ class Context:
         elif kind != "name" or not options:
             proposed += [frozenset([who]) for who in listeners]
         if kind in ("you", "other", "noun"):
-            proposed += [frozenset([who]) for who, traits in self._traits.items() if traits and traits[0].startswith("spoke 0")]
+            proposed += [
+                frozenset([who])
+                for who, traits in self._traits.items()
+                if traits and traits[0].startswith("spoke 0")
+            ]
         for people in filter(None, proposed):
             options[people]
 
@@ -212,7 +254,9 @@ class Context:
         counts: Counter[People] = Counter()
         for step in self._trail:
             if second:
-                fits = step.kind in ("you", "call") and step.speaker == self._quotation.speaker or (step.kind == "we" and step.back < 2)
+                fits = (step.kind in ("you", "call") and step.speaker == self._quotation.speaker) or (
+                    step.kind == "we" and step.back < 2
+                )
             elif len(step.people) == 1:
                 fits = step.kind not in ("you", "call") and genders.get(next(iter(step.people))) != opposite
             else:
@@ -223,16 +267,27 @@ class Context:
         singles: list[CharacterId] = []
         rank = 0
         for people, step in steps.items():
-            distance = f"{band(step.back, 1, 2, 3, 5, 9)} {band(span.start - step.position, 40, 120, 400, 1500)}"
+            distance = (
+                f"{band(step.back, 1, 2, 3, 5, 9)} {band(span.start - step.position, 40, 120, 400, 1500)}"
+            )
             if plural and len(people) == 1 and step.kind != "we":
                 if len(singles) < 3 and not people <= self._speaker:
                     singles += people
                     if kind == "we":
                         options[people | self._speaker].append(f"with mentioned {len(singles)} {distance}")
                 continue
-            if people in options or (rank < _NEARBY and (kind != "name" or not options) and (kind != "we" or self._speaker <= people)):
+            if people in options or (
+                rank < _NEARBY
+                and (kind != "name" or not options)
+                and (kind != "we" or self._speaker <= people)
+            ):
                 own = step.speaker == self._quotation.speaker
-                options[people] += [f"earlier {min(rank, 4)} {step.kind}", f"earlier {step.kind} {own} {min(step.back, 3)}", f"distance {distance}", f"often {band(counts[people], 2, 3, 6, 12)}"]
+                options[people] += [
+                    f"earlier {min(rank, 4)} {step.kind}",
+                    f"earlier {step.kind} {own} {min(step.back, 3)}",
+                    f"distance {distance}",
+                    f"often {band(counts[people], 2, 3, 6, 12)}",
+                ]
                 rank += 1
         if kind in ("they", "several") and len(singles) > 1:
             options[frozenset(singles[:2])].append("last two")
@@ -243,21 +298,39 @@ class Context:
         ahead = [who for at, who in self._named if at > span.start and genders[who] != opposite]
         behind = [who for at, who in reversed(self._named) if at < span.start and genders[who] != opposite]
         for label, named in (("behind", behind), ("ahead", ahead)):
-            for rank, who in enumerate(list(dict.fromkeys(who for who in named if who not in self._speaker))[:3]):
+            for rank, who in enumerate(
+                list(dict.fromkeys(who for who in named if who not in self._speaker))[:3]
+            ):
                 options[frozenset([who])].append(f"{label} {rank}")
 
     def _describe(self, people: People, span: Span, kind: str, gender: str) -> Features:
         others = people - self._speaker
-        hearing = "all" if others == self._addressees else "some" if others <= self._addressees else "none" if others.isdisjoint(self._addressees) else "mixed"
-        features = [f"{kind} {min(len(people), 4)} {len(others) < len(people)} {hearing}", f"role {len(others) < len(people)} {hearing}"]
+        hearing = (
+            "all"
+            if others == self._addressees
+            else "some"
+            if others <= self._addressees
+            else "none"
+            if others.isdisjoint(self._addressees)
+            else "mixed"
+        )
+        features = [
+            f"{kind} {min(len(people), 4)} {len(others) < len(people)} {hearing}",
+            f"role {len(others) < len(people)} {hearing}",
+        ]
         if len(others) == 1:
             (who,) = others
             features.append(f"gender {gender} {self._cast.genders.get(who)}")
             features += self._traits.get(who, ())
             last = next((step for step in self._trail[:12] if step.people == others), None)
             if last is not None:
-                features.append(f"last as {last.kind} {min(last.back, 3)} {last.speaker == self._quotation.speaker}")
-            asked = next((step for step in self._trail[:12] if step.speaker == who and step.kind in ("you", "call")), None)
+                features.append(
+                    f"last as {last.kind} {min(last.back, 3)} {last.speaker == self._quotation.speaker}"
+                )
+            asked = next(
+                (step for step in self._trail[:12] if step.speaker == who and step.kind in ("you", "call")),
+                None,
+            )
             if asked is not None:
                 features.append(f"their you {asked.people == self._speaker} {min(asked.back, 3)}")
         return features

@@ -23,7 +23,9 @@ _BATCH = 1024  # Options at a time, so that memory stays flat.
 
 
 class Scorer:
-    def __init__(self, features: Sequence[str], rows: NDArray[np.float32], output: NDArray[np.float32]) -> None:
+    def __init__(
+        self, features: Sequence[str], rows: NDArray[np.float32], output: NDArray[np.float32]
+    ) -> None:
         """Row 0 is the bias, and belongs to no feature. The last column is not rectified."""
         self._index = {feature: row for row, feature in enumerate(features, 1)}
         self._rows = rows.astype(np.float32)

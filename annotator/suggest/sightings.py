@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from annotator.scheme import Gender, Span
+from annotator.suggest.layout import breaks_in
 from annotator.suggest.lexicon import (
     ABBREVIATIONS,
     COMMON_WORDS,
@@ -20,7 +21,7 @@ from annotator.suggest.lexicon import (
 from annotator.suggest.phrases import NOUNS, PRONOUN_KINDS, kind_of
 from annotator.suggest.verbs import SPEECH_VERBS
 
-_SPACE = r"(?:[^\S\n]\n?|\n)[^\S\n]{0,8}"
+_SPACE = r"(?:[^\S\n\u2029]\n?|\n)[^\S\n]{0,8}"
 _CAPITALISED = r"(?:[OD]['’])?[A-ZÀ-ÖØ-ÞА-Я][a-zß-ÿа-я]+(?:[A-Z][a-zß-ÿ]+)?(?:-[^\W\d_]+){0,3}\b"
 _SHORTENED = rf"(?:{'|'.join(sorted(word.title() for word in ABBREVIATIONS))}|[A-HJ-Z])\.{_SPACE}"
 _CHUNK = re.compile(
@@ -31,7 +32,7 @@ _CHUNK = re.compile(
 _LOWER_CASE_WORD = re.compile(r"\b[a-zß-ÿа-я]+")
 _NEXT_WORD = re.compile(r"\s+(?:\w+ly\s+)?([a-z]+)")
 _PRONOUN = re.compile(rf"[^A-Z\"“”]{{0,60}}?\b({'|'.join(PRONOUNS)}|He|She)\b")
-_BREAK = re.compile(r"[.!?\"“”]|\n\n")
+_BREAK = re.compile(r"[.!?\"“”]|\n\n|\u2029")
 _VERB_FIRST = re.compile(r"\W{0,6}([a-z]+)\s+(?:the|an?)\s+([\w-]+(?:\s+[\w-]+){0,2})")
 _VERB_LAST = re.compile(r"\W{0,6}(?:[Tt]he|[Aa]n?)\s+([\w-]+(?:\s+[\w-]+){1,3})")
 _NARRATOR_TAG = re.compile(r"\W{0,6}(?:I\s+([a-z]+)|([a-z]+)\s+I\b)")
@@ -108,7 +109,11 @@ class Sightings:
         usage.count += 1
         usage.steps[span.start // _STEP] += 1
         usage.unprompted += previous.rstrip(",;").isalpha()
-        usage.placed += previous in _PLACING and text[span.end : span.end + 2].rstrip() not in ("'s", "’s", " s")
+        usage.placed += previous in _PLACING and text[span.end : span.end + 2].rstrip() not in (
+            "'s",
+            "’s",
+            " s",
+        )
         usage.with_article += previous.lower() in _ARTICLES
         at = bisect_right(self._starts, span.start) - 1
         if at >= 0 and span.start < self._parts[at].end:
@@ -128,7 +133,7 @@ class Sightings:
         following = _NEXT_WORD.match(text, name.end)
         says = following is not None and following[1] in SPEECH_VERBS
         end = self._parts[at].end if at >= 0 else -100
-        if name.start - end < 30 and "\n\n" not in text[end : name.start]:
+        if name.start - end < 30 and not breaks_in(text, end, name.start):
             words = WORD.findall(text, end, name.start)
             between = [word for word in words if word.lower() not in _ARTICLES and word not in EPITHETS]
             if says if not between else _is_verb_before_subject(between):
@@ -139,8 +144,10 @@ class Sightings:
 
     def _sight_tags(self) -> None:
         text = self._text
-        for part, number, following in zip(self._parts, self._numbers, [*self._starts[1:], len(text)], strict=False):
-            if "\n\n" in text[part.end : part.end + 6]:
+        for part, number, following in zip(
+            self._parts, self._numbers, [*self._starts[1:], len(text)], strict=False
+        ):
+            if breaks_in(text, part.end, part.end + 6):
                 continue
             gap = Span(part.end, min(following, part.end + 80))
             if (tag := _NARRATOR_TAG.match(text, *gap)) and (tag[1] or tag[2]) in SPEECH_VERBS:
@@ -157,7 +164,11 @@ class Sightings:
 
 def _word_before(text: str, position: int) -> str:
     lead = text[max(0, position - 16) : position]
-    return lead.split()[-1] if lead[-1:].isspace() and lead.strip() and "\n\n" not in lead[-4:] else ""
+    return (
+        lead.split()[-1]
+        if lead[-1:].isspace() and lead.strip() and not breaks_in(lead, len(lead) - 4, len(lead))
+        else ""
+    )
 
 
 def _is_verb_before_subject(between: Sequence[str]) -> bool:
@@ -177,13 +188,17 @@ def _chunks(text: str, lowered: Counter[str]) -> Iterator[tuple[Span, str]]:
         while len(words) > 1 and (_is_ordinary(words[-1]) or words[-1] in PARTICLES):
             end = text.rfind(words[-2], start, end - len(words[-1])) + len(words[-2])
             del words[-1]
-        if not (words[-1].endswith(".") or (len(words) == 1 and (_is_ordinary(words[0]) or words[0] == "Don"))):
+        if not (
+            words[-1].endswith(".") or (len(words) == 1 and (_is_ordinary(words[0]) or words[0] == "Don"))
+        ):
             yield Span(start, end), " ".join(words)
 
 
 def _is_ordinary(word: str) -> bool:
     word = word.lower()
-    return word not in ("may", "will", "don") and (word in COMMON_WORDS or word in PRONOUN_KINDS or word in EPITHETS)
+    return word not in ("may", "will", "don") and (
+        word in COMMON_WORDS or word in PRONOUN_KINDS or word in EPITHETS
+    )
 
 
 def _only_opens(text: str, start: int, word: str, lowered: Counter[str]) -> bool:

@@ -32,7 +32,11 @@ def find_quotations(text: str, style: QuotationStyle, language: str) -> list[lis
     quotations: list[list[Span]] = []
     for stretch in stretches:
         span = stretch.marked.span
-        parts = without_tags(text, span, english=english) if unmarked_tags else without_stage_directions(text, span)
+        parts = (
+            without_tags(text, span, english=english)
+            if unmarked_tags
+            else without_stage_directions(text, span)
+        )
         if stretch in continuing and quotations:
             quotations[-1] += parts
         elif parts:

@@ -24,7 +24,9 @@ _SIGNATURE = re.compile(
 _WRITING = re.compile(
     r"\b(?:letter|note|wrote|written|writing|read|ran|follows|telegram|wire|lines|signed|envelope|pen|paper)\b"
 )
-_IMAGINED = re.compile(r"\b(?:if|might|would|seemed|seem|used|nearly|tempted|longed|wanted|could|as\s+though)\b")
+_IMAGINED = re.compile(
+    r"\b(?:if|might|would|seemed|seem|used|nearly|tempted|longed|wanted|could|as\s+though)\b"
+)
 _PAST = wordset("was had were would could did")
 _PRESENT = wordset("is am s have are do don will ll can shall")
 

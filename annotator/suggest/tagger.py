@@ -39,7 +39,9 @@ def read_line(text: str, passage: Passage) -> Line:
 
     def narrate(tokens: Sequence[Token], zone: str) -> None:
         line.tokens.extend(tokens)
-        line.features.extend(_describe(t.word, t.capital, t.possessive, bool(t.characters), zone) for t in tokens)
+        line.features.extend(
+            _describe(t.word, t.capital, t.possessive, bool(t.characters), zone) for t in tokens
+        )
 
     place = passage.place
     before = _last_sentences(passage.before)
@@ -101,7 +103,10 @@ def batch_lines(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[tuple
         by_length[len(line.tokens)].append(number)
     for length, numbers in by_length.items():
         bags = vocabulary.bags([features for number in numbers for features in lines[number].features])
-        words = [[token is not None and token.word[-1] not in ".,;:!?()—¶" for token in lines[n].tokens] for n in numbers]
+        words = [
+            [token is not None and token.word[-1] not in ".,;:!?()—¶" for token in lines[n].tokens]
+            for n in numbers
+        ]
         barred = np.where(words, 0, NEVER).astype(np.float32)
         barred[:, 0] = 0
         yield numbers, bags.reshape(len(numbers), length, -1), barred

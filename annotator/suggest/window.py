@@ -51,7 +51,11 @@ def choose_candidates(roster: Roster, cues: Sequence[Cues], known: Iterable[Part
 
 
 def build_window(
-    roster: Roster, past: Sequence[Cues], cues: Sequence[Cues], cast: Sequence[CharacterId], vocabulary: Vocabulary
+    roster: Roster,
+    past: Sequence[Cues],
+    cues: Sequence[Cues],
+    cast: Sequence[CharacterId],
+    vocabulary: Vocabulary,
 ) -> Window:
     column = {who: at for at, who in enumerate(cast)}
     appearing = [
@@ -65,7 +69,9 @@ def build_window(
     families = np.zeros((len(cast), len(cast)), np.float32)
     for who, at in column.items():
         families[at, [column[other] for other in roster.family(who) if other in column]] = 1
-    shared = [_sharing([one.keys[kind] for one in everything])[len(past) :] for kind in range(len(Keys._fields))]
+    shared = [
+        _sharing([one.keys[kind] for one in everything])[len(past) :] for kind in range(len(Keys._fields))
+    ]
     apart = np.arange(len(past), len(everything))[:, None] - np.arange(len(everything))
     here = apart[:, len(past) :]
     return Window(

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
-import mimetypes
-from django.utils.http import content_disposition_header
-from django.http import HttpResponse, HttpRequest, QueryDict
+from django.http import HttpRequest, QueryDict
 
 from annotator.models import User
 from annotator.scheme import InputError
@@ -19,12 +17,6 @@ class SignedInRequest(HttpRequest):
 def posted(request: HttpRequest) -> QueryDict | None:
     """What to bind a form to."""
     return request.POST if request.method == "POST" else None
-
-
-def download(name: str, data: bytes) -> HttpResponse:
-    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
-    return HttpResponse(data, content_type=kind, headers=headers)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.agreement.decisions import Accept, SetAside, Supersede
 from annotator.agreement.report import report
+from annotator.downloads import download
 from annotator.formats.tables import write_csv
 from annotator.models import Layer, Novel
 from annotator.scheme import InputError
@@ -21,7 +22,7 @@ from annotator.services.consensus import benches, comparing, rounds
 from annotator.services.consensus.deciding import NewAction, decide
 from annotator.services.consensus.docket import docket
 from annotator.services.gold import imported_gold
-from frontend.pages import SignedInRequest, download, showing_refusals
+from frontend.pages import SignedInRequest, showing_refusals
 
 SET_ASIDE_BELOW = 0.5  # Elson and McKeown's limit on agreement with the majority.
 
@@ -67,7 +68,9 @@ def open_round(request: SignedInRequest, pk: int) -> HttpResponse:
     novel = _novel(request, pk)
     with showing_refusals(request):
         round = rounds.open_round(novel, request.user, unfinished_too="unfinished_too" in request.POST)
-        messages.success(request, f"{round} is open. The annotators now see each other’s answers where they differ.")
+        messages.success(
+            request, f"{round} is open. The annotators now see each other’s answers where they differ."
+        )
     return redirect("consensus", pk)
 
 
@@ -99,7 +102,9 @@ def _disputes(request: SignedInRequest, bench: benches.Bench, **opening: object)
 @ensure_csrf_cookie
 def settle(request: SignedInRequest, pk: int) -> HttpResponse:
     bench = benches.lead_bench(_novel(request, pk))
-    return _disputes(request, bench, mode="lead", id=pk, title="Disputes", back=reverse("consensus", args=[pk]))
+    return _disputes(
+        request, bench, mode="lead", id=pk, title="Disputes", back=reverse("consensus", args=[pk])
+    )
 
 
 @never_cache
@@ -118,7 +123,11 @@ def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
     has_rounds = novel.rounds.exists()
     blind = has_rounds and "now" not in request.GET
     figures = rounds.figures_of(novel, blind=blind)
-    groups = {"By pair": figures.by_pair, "By quotation type": figures.by_type, "By chapter": figures.by_chapter}
+    groups = {
+        "By pair": figures.by_pair,
+        "By quotation type": figures.by_type,
+        "By chapter": figures.by_chapter,
+    }
     context = {"novel": novel, "figures": figures, "groups": groups, "blind": blind, "has_rounds": has_rounds}
     return render(request, "consensus/agreement.html", context)
 
@@ -137,7 +146,9 @@ def report_file(request: SignedInRequest, pk: int, number: int, suffix: str) -> 
     }
     if suffix not in writers:
         raise Http404
-    return download(f"{novel.slug}-{f'round-{number}' if number else 'differences'}.{suffix}", writers[suffix]())
+    return download(
+        f"{novel.slug}-{f'round-{number}' if number else 'differences'}.{suffix}", writers[suffix]()
+    )
 
 
 urlpatterns = [

@@ -22,7 +22,9 @@ def test_a_backup_taken_during_edits_restores_whole_into_either_database(departm
     restored = rows(embedded)
 
     def stored(model, field):
-        return [row[field] for (kind, _), row in restored.items() if kind == model and row["layer"] == edits.layer]
+        return [
+            row[field] for (kind, _), row in restored.items() if kind == model and row["layer"] == edits.layer
+        ]
 
     logged = stored("edit", "uuid")
     assert saved_before <= set(logged)

@@ -41,14 +41,21 @@ def _in_words(found: Report) -> str:
     lines = []
     for person in found.characters:
         lines.append(f"Character {person.name}: {', '.join(person.differences)}")
-        lines += [f"    {name}: {'; '.join(person.entries.get(name, ['not listed']))}" for name in found.annotators]
+        lines += [
+            f"    {name}: {'; '.join(person.entries.get(name, ['not listed']))}" for name in found.annotators
+        ]
     for one in found.disagreements:
         lines.append(f"{one.chapter}, {one.start}–{one.end}: {one.words}")
         for aspect, answers in one.answers.items():
             lines += [f"    {aspect}, {name}: {answer}" for name, answer in answers.items()]
     header = ["", "n", "observed", "Cohen's kappa", "Fleiss' kappa", "alpha", "F1"]
     rows = [
-        [name, m.n, figure(m.observed), *(figure(v, "–") for v in (m.cohen_kappa, m.fleiss_kappa, m.krippendorff_alpha, m.f1))]
+        [
+            name,
+            m.n,
+            figure(m.observed),
+            *(figure(v, "–") for v in (m.cohen_kappa, m.fleiss_kappa, m.krippendorff_alpha, m.f1)),
+        ]
         for name, m in found.agreement.items()
     ]
     counts = f"{found.agreed:,} agreed, {len(found.disagreements):,} disputed, {len(found.unfinished):,} unfinished."

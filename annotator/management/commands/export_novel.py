@@ -16,11 +16,15 @@ class Command(QuothCommand):
         parser.add_argument("subject", metavar=self.subject)
         parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
         parser.add_argument("--format", choices=formats.WRITERS, default="pdnc", help="default: pdnc")
-        parser.add_argument("--layer", default="", help="gold, draft, an annotator's name or a layer's number")
+        parser.add_argument(
+            "--layer", default="", help="gold, draft, an annotator's name or a layer's number"
+        )
         parser.add_argument("--partial", action="store_true", help="export gold without its open disputes")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        export = self.export(options["subject"], {name: options[name] for name in ("layer", "format", "partial")})
+        export = self.export(
+            options["subject"], {name: options[name] for name in ("layer", "format", "partial")}
+        )
         formats.save(export.files, options["out"])
         if LEFT_OUT not in export.files:  # An earlier, partial export may have left one.
             (options["out"] / LEFT_OUT).unlink(missing_ok=True)

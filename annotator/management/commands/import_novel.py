@@ -18,7 +18,9 @@ class Command(QuothCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="a file, a folder or a zip")
         target = parser.add_mutually_exclusive_group()
-        target.add_argument("--slug", default="", help="the new novel's name in commands (default: its title)")
+        target.add_argument(
+            "--slug", default="", help="the new novel's name in commands (default: its title)"
+        )
         target.add_argument("--into", metavar="SLUG", help="add the annotations to this novel instead")
         parser.add_argument("--project", help="the name or number of the new novel's project")
         parser.add_argument("--as", dest="role", choices=ROLES, help="what the annotations become")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import waitress
+from waitress.server import create_server
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.utils.module_loading import import_string
@@ -32,7 +32,7 @@ class Command(QuothCommand):
             )
         application = import_string(settings.WSGI_APPLICATION)
         try:
-            server = waitress.create_server(
+            server = create_server(
                 application,
                 host=host,
                 port=port,

@@ -51,13 +51,18 @@ def round_bench(layer: Layer) -> Bench:
     spans = disputed_spans(settlement, round)
     listed = {settlement.comparison.person_of.get(person.id) for person in report_of(round).characters}
     cases = [case for case in settlement.cases if case.item.span in spans and own in case.item.heard]
-    return Bench(novel, settlement, cases, [case for case in settlement.people if case.person.id in listed], own)
+    return Bench(
+        novel, settlement, cases, [case for case in settlement.people if case.person.id in listed], own
+    )
 
 
 def may_see_gold(layer: Layer) -> bool:
     """Gold gives away the others' answers, so it waits until nobody is blind and nothing is open."""
     novel = layer.novel
-    if layer.kind != Layer.Kind.ANNOTATOR or Assignment.objects.filter(layer__novel=novel, blind=True).exists():
+    if (
+        layer.kind != Layer.Kind.ANNOTATOR
+        or Assignment.objects.filter(layer__novel=novel, blind=True).exists()
+    ):
         return False
     summary = summaries([novel])[novel.pk]
     return imported_gold(novel) is not None or (summary.settled > 0 and not summary.open_disputes)
@@ -65,7 +70,9 @@ def may_see_gold(layer: Layer) -> bool:
 
 def gold_bench(layer: Layer) -> Bench:
     if not may_see_gold(layer):
-        raise InputError("You can compare your answers with gold once everyone has submitted and it is settled.")
+        raise InputError(
+            "You can compare your answers with gold once everyone has submitted and it is settled."
+        )
     novel = layer.novel
     gold = current_gold(novel)
     sides = [side_of(layer, layer.name), Side("gold", "Gold", gold.annotations, finished=not gold.unfinished)]

@@ -27,7 +27,9 @@ def annotators_layers(novel: Novel) -> list[Layer]:
 
 def decisions_of(novel: Novel) -> list[Decision]:
     actions = novel.actions.filter(undone=False).values_list("choices", "by__username", "round")
-    return [Decision(choice, by, round) for choices, by, round in actions for choice in _CHOICES.decode(choices)]
+    return [
+        Decision(choice, by, round) for choices, by, round in actions for choice in _CHOICES.decode(choices)
+    ]
 
 
 def set_aside(decisions: Sequence[Decision]) -> set[str]:
@@ -39,7 +41,9 @@ def settle(novel: Novel) -> Settlement:
     decisions = decisions_of(novel)
     aside = set_aside(decisions)
     layers = [layer for layer in annotators_layers(novel) if str(layer.pk) not in aside]
-    return Settlement(compare(novel, layers, [d.choice for d in decisions if isinstance(d.choice, Move)]), decisions)
+    return Settlement(
+        compare(novel, layers, [d.choice for d in decisions if isinstance(d.choice, Move)]), decisions
+    )
 
 
 def stamp_of(layers: Sequence[Layer], *more: object) -> str:
@@ -80,6 +84,8 @@ def distinct_names(layers: Sequence[Layer]) -> list[str]:
     """One person's assignments share a name, and count as one annotator. Imported layers never do."""
     names = [layer.name for layer in layers]
     return [
-        f"{layer.name} (layer {layer.pk})" if layer.owner_id is None and names.count(layer.name) > 1 else layer.name
+        f"{layer.name} (layer {layer.pk})"
+        if layer.owner_id is None and names.count(layer.name) > 1
+        else layer.name
         for layer in layers
     ]

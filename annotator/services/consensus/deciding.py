@@ -25,9 +25,9 @@ from annotator.agreement.voting import quotations_of
 from annotator.models import Novel, User
 from annotator.models.consensus import Action
 from annotator.scheme import Character, InputError, Span
+from annotator.scheme.validity import check_apart, check_character, check_quotation, check_text
 from annotator.services.consensus.comparing import annotators_layers, settle
 from annotator.services.consensus.rounds import rounds_of
-from annotator.services.workspace.validity import check_apart, check_character, check_quotation, check_text
 
 _CHANGED = "An annotator has changed this since you saw it. Look at it again."
 
@@ -43,7 +43,8 @@ class Take(Struct, frozen=True, tag=True):
 class NewAction(Struct, frozen=True):
     label: str
     choices: Annotated[
-        list[Take | Ruling | Naming | Move | SetAside | Accept | Supersede], Meta(min_length=1, max_length=20_000)
+        list[Take | Ruling | Naming | Move | SetAside | Accept | Supersede],
+        Meta(min_length=1, max_length=20_000),
     ]
 
 
@@ -56,7 +57,7 @@ def decide(novel: Novel, action: NewAction, by: User) -> None:
         choices = list(_checked(novel, settlement, known, action.choices))
         latest = rounds_of(novel).last()
         stored = msgspec.json.encode(choices).decode()
-        novel.actions.create(by=by, round=latest and latest.number, label=action.label, choices=stored)
+        novel.actions.create(by=by, round=latest.number if latest else None, label=action.label, choices=stored)
 
 
 def _checked(
@@ -79,7 +80,9 @@ def _checked(
                 yield _ruling(settlement, choice, known)
                 continue
             case Naming(person, basis, character):
-                if person not in comparison.persons or basis != basis_of_person(comparison, comparison.persons[person]):
+                if person not in comparison.persons or basis != basis_of_person(
+                    comparison, comparison.persons[person]
+                ):
                     raise InputError(_CHANGED)
                 if character:
                     check_character(character, {})
@@ -114,8 +117,12 @@ def _check_answer(settlement: Settlement, ruling: Ruling, known: dict[str, Chara
         reach = Span(min(parts).start, max(part.end for part in parts))
         item = settlement.comparison.find(ruling.span)
         own = item.span if item else ruling.span
-        others = (case for case in settlement.cases if case.item.span != own and case.item.span.overlaps(reach))
-        check_apart([*parts, *(p for case in others for q in settlement.quotations(case) or () for p in q.parts)])
+        others = (
+            case for case in settlement.cases if case.item.span != own and case.item.span.overlaps(reach)
+        )
+        check_apart(
+            [*parts, *(p for case in others for q in settlement.quotations(case) or () for p in q.parts)]
+        )
 
 
 def next_steps(novel: Novel) -> tuple[Action | None, Action | None]:

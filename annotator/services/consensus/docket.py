@@ -85,10 +85,15 @@ def docket(bench: Bench, listing: Listing = "disputes") -> Docket:
     characters = bench.settlement.characters()
     if bench.own_side is not None:
         named = {who for entry in entries for who in entry.people}
-        named |= {*comparison.casts[bench.own_side].persons.values(), *(case.person.id for case in bench.people)}
-        named |= {who for case in cases for q in bench.settlement.quotations(case) or () for who in q.characters()}
+        named |= {
+            *comparison.casts[bench.own_side].persons.values(),
+            *(case.person.id for case in bench.people),
+        }
+        named |= {
+            who for case in cases for q in bench.settlement.quotations(case) or () for who in q.characters()
+        }
         characters = [character for character in characters if character.id in named]
-    steps = [action and action.label for action in next_steps(bench.novel)] if leads else []
+    steps = [action.label if action else None for action in next_steps(bench.novel)] if leads else []
     return Docket(
         [DocketSide(side.key, side.name, at == bench.own_side) for at, side in enumerate(comparison.sides)],
         [chapter.title for chapter in comparison.chapters],
@@ -106,7 +111,9 @@ def _listed(cases: list[Case], listing: Listing) -> list[Case]:
         case "unfinished":
             return [case for case in cases if case.item.state == "unfinished"]
         case "audit":
-            doubts = {at: _confidence(case.item) for at, case in enumerate(cases) if case.item.state == "agreed"}
+            doubts = {
+                at: _confidence(case.item) for at, case in enumerate(cases) if case.item.state == "agreed"
+            }
             return [cases[at] for at in sorted(doubts, key=doubts.__getitem__)[:_AUDITED] if doubts[at] < 1]
     return cases
 
@@ -138,7 +145,10 @@ def _runs(cases: Sequence[Case]) -> dict[Span, int]:
         if item.differences[:1] in (("speaker",), ("addressees",)):
             answers = [answer for own in item.answers for answer in own]
             by_speaker = item.differences[0] == "speaker"
-            kind = by_speaker, wavering(frozenset([a.speaker] if by_speaker else a.addressees) for a in answers)
+            kind = (
+                by_speaker,
+                wavering(frozenset([a.speaker] if by_speaker else a.addressees) for a in answers),
+            )
             last, run = latest.get(kind, (-10, at))
             runs[item.span] = run if at - last <= _RUN_GAP + 1 else at
             latest[kind] = at, runs[item.span]

@@ -12,8 +12,8 @@ from annotator.agreement.voting import quotations_of
 from annotator.models import User
 from annotator.scheme import InputError, Quotation, Span
 from annotator.scheme.paragraphs import find_paragraphs
+from annotator.scheme.validity import MAX_NOTE, check_text
 from annotator.services.consensus.benches import Bench
-from annotator.services.workspace.validity import MAX_NOTE, check_text
 
 _BEFORE, _AFTER = 2500, 1500  # Characters of context.
 
@@ -60,8 +60,15 @@ def hearing(bench: Bench, span: Span) -> Hearing:
         private = bench.own_side not in (None, side)
         return tuple(replace(q, note="", flagged=False) for q in given) if private else given
 
-    nearby = (q for other in settlement.cases if other is not case and other.item.span.overlaps(window) for q in shown(other))
-    comments = bench.novel.comments.filter(start__lt=item.span.end, end__gt=item.span.start).select_related("by")
+    nearby = (
+        q
+        for other in settlement.cases
+        if other is not case and other.item.span.overlaps(window)
+        for q in shown(other)
+    )
+    comments = bench.novel.comments.filter(start__lt=item.span.end, end__gt=item.span.start).select_related(
+        "by"
+    )
     votes = comparison.mention_votes(item.answers)
     return Hearing(
         item.span,

@@ -40,7 +40,9 @@ def open_round(novel: Novel, by: User, *, unfinished_too: bool = False) -> Round
     chapters = begun if unfinished_too else finished_chapters(settlement)
     if not chapters:
         raise InputError(
-            "No chapter is finished by all its annotators yet." if begun else "No quotation has two answers yet."
+            "No chapter is finished by all its annotators yet."
+            if begun
+            else "No quotation has two answers yet."
         )
     covered = {seen.start for seen in _blind(novel).observations}
     fresh = (item for item in comparison.items if item.chapter in chapters and item.span.start not in covered)
@@ -116,4 +118,6 @@ def _titles(novel: Novel) -> Sequence[str]:
 
 def _blind(novel: Novel) -> _Blind:
     kept = [msgspec.json.decode(each, type=_Blind) for each in novel.rounds.values_list("blind", flat=True)]
-    return _Blind([o for each in kept for o in each.observations], {k: v for e in kept for k, v in e.names.items()})
+    return _Blind(
+        [o for each in kept for o in each.observations], {k: v for e in kept for k, v in e.names.items()}
+    )

@@ -32,13 +32,19 @@ def summaries(novels: Iterable[Novel]) -> dict[int, Summary]:
         layers[layer.novel_id, layer.kind].append(layer)
     for novel_id, action in Action.objects.filter(novel__in=novels, undone=False).values_list("novel", "pk"):
         actions[novel_id].append(action)
-    rounds = dict(Round.objects.filter(novel__in=novels).values_list("novel").annotate(Max("number")).order_by())
+    rounds = dict(
+        Round.objects.filter(novel__in=novels).values_list("novel").annotate(Max("number")).order_by()
+    )
     tallies = Tally.objects.in_bulk([novel.pk for novel in novels])
     found = {}
     for novel in novels:
         own = layers[novel.pk, Layer.Kind.ANNOTATOR]
         counts = (0, 0, 0)
-        if novel.pk in rounds or actions[novel.pk] or (own and not any(each.assignment.blind for each in own)):
+        if (
+            novel.pk in rounds
+            or actions[novel.pk]
+            or (own and not any(each.assignment.blind for each in own))
+        ):
             stamp, tally = stamp_of(own, actions[novel.pk]), tallies.get(novel.pk)
             tally = tally if tally and tally.stamp == stamp else _recount(novel, stamp)
             counts = (tally.open_disputes, tally.unfinished, tally.settled)
@@ -50,4 +56,6 @@ def _recount(novel: Novel, stamp: str) -> Tally:
     settlement = settle(novel)
     settled = sum(case.outcome not in ("open", "unfinished") for case in settlement.cases)
     counts = {"open_disputes": settlement.count("open"), "unfinished": settlement.count("unfinished")}
-    return Tally.objects.update_or_create(novel=novel, defaults={"stamp": stamp, "settled": settled} | counts)[0]
+    return Tally.objects.update_or_create(
+        novel=novel, defaults={"stamp": stamp, "settled": settled} | counts
+    )[0]

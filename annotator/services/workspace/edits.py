@@ -17,6 +17,7 @@ from msgspec import Meta, Struct
 from annotator.models import Layer, StoredCharacter, StoredQuotation, User
 from annotator.models.edits import Edit, LoggedChange
 from annotator.scheme import Character, CharacterId, InputError, Quotation, Span
+from annotator.scheme.validity import check_apart, check_character, check_quotation
 from annotator.services.layers import mark_changed, read_characters, read_quotations
 from annotator.services.workspace.reading import editable_span
 from annotator.services.workspace.rows import (
@@ -26,7 +27,6 @@ from annotator.services.workspace.rows import (
     quotation_row,
     quotation_rows,
 )
-from annotator.services.workspace.validity import check_apart, check_character, check_quotation
 
 MAX_CHANGES = 20_000
 Key = Annotated[str, Meta(pattern=r"^[^\x00]{1,64}(?![\s\S])")]

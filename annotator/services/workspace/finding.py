@@ -123,7 +123,7 @@ def _uses(layer: Layer, family: Iterable[CharacterId]) -> list[QuotationRow]:
 
 
 def _plays(quotation: Quotation, family: Collection[CharacterId], role: Role) -> bool:
-    people = {
+    people: dict[Role, list[CharacterId | None]] = {
         "speaker": [quotation.speaker],
         "addressee": list(quotation.addressees),
         "mentioned": [who for mention in quotation.mentions for who in mention.referents],

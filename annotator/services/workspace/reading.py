@@ -9,9 +9,9 @@ from msgspec import Struct
 from annotator.models import Assignment, Layer, User
 from annotator.scheme import Chapter, CharacterId, Span
 from annotator.scheme.paragraphs import find_paragraphs
-from annotator.suggest.duplicates import likely_duplicates
 from annotator.services.layers import read_characters
 from annotator.services.workspace.rows import CharacterRow, QuotationRow, character_rows, quotation_rows
+from annotator.suggest.duplicates import likely_duplicates
 
 
 class ChapterView(Struct, frozen=True):
@@ -55,7 +55,7 @@ class ChapterProgress(Struct):
 class Overview(Struct, frozen=True):
     chapters: list[ChapterProgress]
     spoken: dict[CharacterId, int]  # By the ids that quotations hold, which may be of absorbed entries.
-    duplicates: list[tuple[CharacterId, CharacterId]]  # Entries that may be one person.
+    duplicates: Sequence[Sequence[CharacterId]]  # Pairs of entries that may be one person.
 
 
 def assignment_of(layer: Layer) -> Assignment | None:

@@ -13,6 +13,11 @@ Rank = Callable[[Scene, range], Iterable[Sequence[Candidate]]]
 DEFAULT_METHOD = "default"
 METHODS = {
     DEFAULT_METHOD: "Quoth's own model: the most accurate",
+    "sieves": "Sieves (Muzny et al. 2017)",
+    "categories": "Syntactic categories (Elson and McKeown 2010)",
+    "stylometry": "Stylometry (Vishnubhotla et al. 2022)",
+    "nearest": "Baseline: the nearest name",
+    "most-recent": "Baseline: the most recent name",
 }
 
 

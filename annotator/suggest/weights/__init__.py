@@ -1,13 +1,18 @@
 """The trained weights. They ship in this folder, and `python -m training` rebuilds them."""
 
+import hashlib
+import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-SHIPPED = Path(__file__).parent
+from annotator.scheme import InputError
 
-_folder = ContextVar("weights", default=SHIPPED)
+SHIPPED = Path(__file__).parent
+SOURCES = "sources.json"  # The title of each novel that they were trained on, by its fingerprint.
+_folder = ContextVar("weights", default=Path(os.environ.get("QUOTH_WEIGHTS") or SHIPPED))
 
 
 def folder() -> Path:
@@ -23,3 +28,21 @@ def using(other: Path) -> Iterator[None]:
         yield
     finally:
         _folder.reset(token)
+
+
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(_letters(text).encode()).hexdigest()[:16]
+
+
+def was_trained_on(text: str, title: str) -> bool:
+    """The title counts too, since another edition of a novel is no fairer a test."""
+    if not (folder() / SOURCES).is_file():
+        raise InputError(f"{folder()} holds no trained weights.")
+    sources: dict[str, str] = json.loads((folder() / SOURCES).read_bytes())
+    return fingerprint(text) in sources or any(
+        _letters(known) in _letters(title) for known in sources.values() if known
+    )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

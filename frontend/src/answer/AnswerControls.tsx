@@ -72,7 +72,10 @@ export function AnswerControls({ answering, quotation }: Props) {
         ))}
       </fieldset>
       <div class="referring-row">
-        <span class={referring ? "words clipped" : "clipped muted"} title={`Referring expression: ${referring}`}>
+        <span
+          class={referring ? "words clipped" : "clipped muted"}
+          title={`Referring expression: ${referring}`}
+        >
           {referring || "No referring expression"}
         </span>
         <CommandButton command={selecting.referring} class="plain" />

@@ -25,7 +25,9 @@ function Person({ answering, quotation, who, digit, active }: RowProps) {
   const mention = answering.target.value;
   const [id, name] = typeof who === "string" ? [who, cast.name(who)] : [who.id, `Add “${who.name}”`];
   const listed = cast.includes(mention?.referents ?? quotation.addressees, id);
-  const candidate = answering.subject.scene.value.candidates.find(({ character }) => cast.same(character, id));
+  const candidate = answering.subject.scene.value.candidates.find(({ character }) =>
+    cast.same(character, id),
+  );
   const likely = !mention && candidate && candidate.probability >= 0.02 ? candidate : undefined;
   return (
     <li class={active ? "person active" : "person"} data-digit={digit}>
@@ -76,7 +78,9 @@ export function People({ answering, quotation }: Props) {
     const found = cast.find(name).map(({ id }) => id);
     const exact = cast.bearing(name);
     const known = [...new Set([...exact, ...found])];
-    return name && !known.some((id) => cast.name(id) === name) ? [...known, newCharacter(newId(), name)] : known;
+    return name && !known.some((id) => cast.name(id) === name)
+      ? [...known, newCharacter(newId(), name)]
+      : known;
   }
 
   function press(event: KeyboardEvent): void {
@@ -85,7 +89,8 @@ export function People({ answering, quotation }: Props) {
     const who = found[active.value];
     if (event.isComposing) return;
     if (step) active.value = (active.value + step + found.length) % found.length;
-    else if (event.key === "Enter" && who) answering.choose(who, event.shiftKey ? "toggle" : answering.way.value);
+    else if (event.key === "Enter" && who)
+      answering.choose(who, event.shiftKey ? "toggle" : answering.way.value);
     else if (event.key === "Escape") answering.turnTo(answering.mention.value?.span ?? null);
     else return;
     event.preventDefault();

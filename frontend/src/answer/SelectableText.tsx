@@ -50,7 +50,12 @@ export function SelectableText({ answering, onSelect, commands = [], ...text }: 
     const range = selection && root.current && rangeOf(root.current, passage, selection);
     if (!range || !root.current || !menu.current) return;
     if (answering.query.peek() === null) {
-      getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+      getSelection()?.setBaseAndExtent(
+        range.startContainer,
+        range.startOffset,
+        range.endContainer,
+        range.endOffset,
+      );
     }
     const line = [...range.getClientRects()].at(-1) ?? range.getBoundingClientRect();
     const page = root.current.getBoundingClientRect();

@@ -46,7 +46,12 @@ function referentCommands(answering: Answering, quotation: Quotation, span: Span
     .flatMap(({ mentions }) => mentions.toReversed())
     .find((mention) => mention.span[0] < span[0]);
   return [
-    { key: "v", label: "Addressees", title: "As “you” does", run: () => answering.link(quotation.addressees) },
+    {
+      key: "v",
+      label: "Addressees",
+      title: "As “you” does",
+      run: () => answering.link(quotation.addressees),
+    },
     {
       key: "w",
       label: "We",
@@ -76,7 +81,9 @@ export function peopleCommands(answering: Answering, quotation: Quotation): Comm
       key: "w",
       label: "Swap",
       title: "Swap the speaker and the addressee",
-      run: given(others(quotation.addressees)[0], () => answering.correct("Swap speaker and addressee", swapped)),
+      run: given(others(quotation.addressees)[0], () =>
+        answering.correct("Swap speaker and addressee", swapped),
+      ),
     },
     {
       key: "p",
@@ -166,7 +173,9 @@ export function selectionCommands(answering: Answering, quotation: Quotation, se
         given(
           pieces.some((piece) => overlaps(piece, words)),
           () => {
-            const rest = pieces.flatMap((piece) => without(piece, words)).map((piece) => bareWords(passage, piece));
+            const rest = pieces
+              .flatMap((piece) => without(piece, words))
+              .map((piece) => bareWords(passage, piece));
             refer(rest.filter(([start, end]) => start < end));
           },
         ),
@@ -207,7 +216,8 @@ function arrowKeys(answering: Answering, [start, end]: Span): KeyMap {
   };
   const word = (offset: number, step: 1 | -1): Span => wordFrom(passage, offset, step) ?? [offset, offset];
   // The punctuation that closes a part belongs to it.
-  const closed = (at: number): number => at + (passage.slice([at, at + 4]).match(/^[.,;:!?…]*/)?.[0].length ?? 0);
+  const closed = (at: number): number =>
+    at + (passage.slice([at, at + 4]).match(/^[.,;:!?…]*/)?.[0].length ?? 0);
   return {
     ArrowRight: move(wordFrom(passage, end, 1)),
     ArrowLeft: move(wordFrom(passage, start, -1)),

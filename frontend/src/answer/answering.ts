@@ -73,7 +73,10 @@ export class Answering {
     if (!mention) return places.people;
     const listed = places.mention === mention.span.join() ? places.referents : places.people;
     places.mention = mention.span.join();
-    places.referents = keepingPlaces(listed, likelyReferents(quotation.value, mention, scene.value, context.value));
+    places.referents = keepingPlaces(
+      listed,
+      likelyReferents(quotation.value, mention, scene.value, context.value),
+    );
     return places.referents;
   });
 
@@ -111,7 +114,9 @@ export class Answering {
     const mention = this.target.value;
     if (mention) this.link(among(mention.referents), added);
     else if (way === "main") {
-      this.correct(`Speaker: ${name}`, (quotation, context) => withSpeaker(quotation, id, context), { added });
+      this.correct(`Speaker: ${name}`, (quotation, context) => withSpeaker(quotation, id, context), {
+        added,
+      });
     } else {
       this.correct(
         `Addressee: ${name}`,

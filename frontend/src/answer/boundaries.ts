@@ -33,7 +33,9 @@ export function withParts(quotation: Quotation, parts: Span[], donors: readonly 
     .flatMap((owner) => owner.mentions)
     .filter(({ span }, index, all) => all.findIndex((other) => sameSpan(other.span, span)) === index)
     .filter(({ span }) => fitsMention(moved, span));
-  const referring = quotation.referring_expression.filter((piece) => !parts.some((part) => overlaps(part, piece)));
+  const referring = quotation.referring_expression.filter(
+    (piece) => !parts.some((part) => overlaps(part, piece)),
+  );
   return { ...moved, mentions: inMentionOrder(mentions), referring_expression: referring };
 }
 
@@ -69,7 +71,10 @@ export function joined(first: Quotation, second: Quotation): Quotation {
     referring_text: first.referring_text || second.referring_text,
     confirmed: first.confirmed && second.confirmed,
     // A confirmed half is an answer, which suggestions must not change once the whole is open again.
-    suggested: lead.confirmed && !other.confirmed ? [] : lead.suggested.filter((name) => other.suggested.includes(name)),
+    suggested:
+      lead.confirmed && !other.confirmed
+        ? []
+        : lead.suggested.filter((name) => other.suggested.includes(name)),
     flagged: first.flagged || second.flagged,
     note: distinct([first.note, second.note].filter(Boolean)).join("\n"),
   };

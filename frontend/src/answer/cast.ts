@@ -33,7 +33,11 @@ export function peopleOf({ speaker, addressees, mentions }: Quotation): string[]
 
 /** Lower-case words without accents or punctuation, with a space at each end. */
 function plain(text: string): string {
-  const words = text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  const words = text
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu);
   return ` ${(words ?? []).join(" ")} `;
 }
 
@@ -48,7 +52,9 @@ export class Cast {
 
   constructor(listed: readonly Character[]) {
     this.standIns = Object.keys(BUILT_IN)
-      .filter((alias) => !listed.some((character) => character.id === alias || namesOf(character).includes(alias)))
+      .filter(
+        (alias) => !listed.some((character) => character.id === alias || namesOf(character).includes(alias)),
+      )
       .map((alias) => newCharacter(alias, alias));
     const characters = [...listed, ...this.standIns];
     this.byId = new Map(characters.map((character) => [character.id, character]));
@@ -115,13 +121,18 @@ export class Cast {
   isNamedIn(id: string, text: string): boolean {
     const words = plain(text);
     const proper = this.names(id).filter((name) => /^\p{Lu}/u.test(name) && !/^(the|an?) /i.test(name));
-    const forms = proper.flatMap((name) => [name, ...(name.match(/\p{Lu}[\p{L}'’]{2,}(?![.\p{L}])/gu) ?? [])]);
+    const forms = proper.flatMap((name) => [
+      name,
+      ...(name.match(/\p{Lu}[\p{L}'’]{2,}(?![.\p{L}])/gu) ?? []),
+    ]);
     return forms.some((form) => words.includes(plain(form)));
   }
 
   bearing(name: string): string[] {
     const wanted = plain(name);
-    return this.living.map(({ id }) => id).filter((id) => this.names(id).some((own) => plain(own) === wanted));
+    return this.living
+      .map(({ id }) => id)
+      .filter((id) => this.names(id).some((own) => plain(own) === wanted));
   }
 
   /** Those with a name in which each word of `query` begins a word. Matches of the main name come first. */

@@ -26,7 +26,12 @@ function firstNine(ids: string[], { cast }: Context): string[] {
 export function likelyPeople(quotation: Quotation, scene: Scene, context: Context): string[] {
   const ranked = context.cast.survivors(scene.candidates.map((candidate) => candidate.character));
   const rank = (id: string): number => (ranked.includes(id) ? ranked.indexOf(id) : ranked.length);
-  const people = [...conversing(quotation), ...scene.present, ...ranked, ...scene.earlier.flatMap(conversing)];
+  const people = [
+    ...conversing(quotation),
+    ...scene.present,
+    ...ranked,
+    ...scene.earlier.flatMap(conversing),
+  ];
   return firstNine(people, context).sort((a, b) => rank(a) - rank(b));
 }
 

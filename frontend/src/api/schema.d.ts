@@ -141,6 +141,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/layers/{id}/against-gold/docket/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The quotations and characters that differ, with what became of each. */
+        get: operations["layers_against_gold_docket_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/layers/{id}/against-gold/hearing/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of those quotations in its text, with each side's answers and its thread. */
+        get: operations["layers_against_gold_hearing_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/layers/{id}/chapters/{index}/": {
         parameters: {
             query?: never;
@@ -294,6 +328,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/layers/{id}/round/docket/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The quotations and characters that differ, with what became of each. */
+        get: operations["layers_round_docket_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/layers/{id}/round/hearing/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of those quotations in its text, with each side's answers and its thread. */
+        get: operations["layers_round_hearing_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/layers/{id}/round/remarks/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add to a quotation's thread. */
+        post: operations["layers_round_remarks_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/layers/{id}/search/": {
         parameters: {
             query?: never;
@@ -429,6 +514,24 @@ export interface paths {
         delete: operations["novels_destroy"];
         options?: never;
         head?: never;
+        /** @description Members read a project's novels; its leads manage them. Deleting can be reversed with `restore`. */
+        patch: operations["novels_partial_update"];
+        trace?: never;
+    };
+    "/api/novels/{id}/agreement/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Agreement overall, and by chapter, type and pair. */
+        get: operations["novels_agreement_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
         patch?: never;
         trace?: never;
     };
@@ -449,6 +552,142 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/novels/{id}/chapters/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Set where each chapter begins, and its title. Once the novel is assigned, only titles can change. */
+        put: operations["novels_chapters_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/concordance/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Quotations by speaker, addressee, mention and words, a hundred at a time. */
+        get: operations["novels_concordance_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/consensus/actions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Decide one or more disputes. Each `basis` is the one that the list gave. */
+        post: operations["novels_consensus_actions_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/consensus/docket/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The quotations and characters that differ, with what became of each. */
+        get: operations["novels_consensus_docket_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/consensus/hearing/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of those quotations in its text, with each side's answers and its thread. */
+        get: operations["novels_consensus_hearing_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/consensus/remarks/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add to a quotation's thread. */
+        post: operations["novels_consensus_remarks_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/consensus/report/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A round's frozen report or, without `round`, one of the layers as they now are. */
+        get: operations["novels_consensus_report_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/consensus/step/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Undo the latest action, or redo it. */
+        post: operations["novels_consensus_step_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/novels/{id}/draft/": {
         parameters: {
             query?: never;
@@ -460,6 +699,57 @@ export interface paths {
         put?: never;
         /** @description Draft the novel again, in the background. Annotators' copies do not change. */
         post: operations["novels_draft_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/export/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Gold, or another layer that you may see. Several files come as a zip. */
+        get: operations["novels_export_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/import/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add annotations or a character list to a novel. */
+        post: operations["novels_import_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/insights/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each novel's counts and, for a single one, who speaks how much, where and to whom. */
+        get: operations["novels_insights_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -511,6 +801,59 @@ export interface paths {
         put?: never;
         /** @description Members read a project's novels; its leads manage them. Deleting can be reversed with `restore`. */
         post: operations["novels_restore_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/rounds/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description `bench` says whose view it is: the lead's of a novel, or an annotator's of a layer. */
+        get: operations["novels_rounds_retrieve"];
+        put?: never;
+        /** @description Open the next round, over the chapters that are finished. */
+        post: operations["novels_rounds_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/scores/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A layer's scores against gold, or a method's. */
+        get: operations["novels_scores_retrieve"];
+        put?: never;
+        /** @description Run a method on gold's spans and characters, in the background. */
+        post: operations["novels_scores_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/novels/{id}/table/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of those as a file. */
+        get: operations["novels_table_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -571,6 +914,57 @@ export interface paths {
         patch: operations["projects_partial_update"];
         trace?: never;
     };
+    "/api/projects/{id}/concordance/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Quotations by speaker, addressee, mention and words, a hundred at a time. */
+        get: operations["projects_concordance_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{id}/export/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The same for every novel of a project. */
+        get: operations["projects_export_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{id}/insights/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each novel's counts and, for a single one, who speaks how much, where and to whom. */
+        get: operations["projects_insights_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{id}/invitations/": {
         parameters: {
             query?: never;
@@ -623,10 +1017,53 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{id}/table/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of those as a file. */
+        get: operations["projects_table_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{id}/upload/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add novels, with any annotations that come with them. A bare text is drafted in the background. */
+        post: operations["projects_upload_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * Accept
+         * @description This side's answers are gold wherever no ruling says otherwise.
+         */
+        Accept: {
+            /** @enum {unknown} */
+            type: "Accept";
+            side: string | null;
+        };
         AnnotatorRequest: {
             /** @description A member's username. */
             annotator: string;
@@ -681,6 +1118,20 @@ export interface components {
             finished: number;
             flagged: number;
         };
+        /** ChapterStarts */
+        ChapterStarts: {
+            starts: [
+                number,
+                string
+            ][];
+        };
+        /** ChapterStarts */
+        ChapterStartsRequest: {
+            starts: [
+                number,
+                string
+            ][];
+        };
         /** ChapterView */
         ChapterView: {
             index: number;
@@ -723,6 +1174,15 @@ export interface components {
             before: components["schemas"]["CharacterRow"] | null;
             after: components["schemas"]["CharacterRow"] | null;
         };
+        /** CharacterDisagreement */
+        CharacterDisagreement: {
+            id: string;
+            name: string;
+            differences: ("aliases" | "gender" | "missing" | "name" | "split")[];
+            entries: {
+                [key: string]: string[];
+            };
+        };
         /** CharacterList */
         CharacterList: {
             characters: components["schemas"]["CharacterRow"][];
@@ -732,6 +1192,73 @@ export interface components {
             version: string;
             value: components["schemas"]["Character"];
         };
+        /** Confusion */
+        Confusion: {
+            one: string;
+            other: string;
+            count: number;
+        };
+        /** Counts */
+        Counts: {
+            title: string;
+            author: string;
+            words: number;
+            parts: number;
+            quotations: number;
+            characters: number;
+            mentions: number;
+            types: {
+                [key: string]: number;
+            };
+            dialogue: number;
+        };
+        /** Disagreement */
+        Disagreement: {
+            start: number;
+            end: number;
+            chapter: string;
+            words: string;
+            attributes: ("addressees" | "grouping" | "mentions" | "referring_expression" | "span" | "speaker" | "type")[];
+            answers: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+        };
+        /** Docket */
+        Docket: {
+            sides: components["schemas"]["DocketSide"][];
+            chapters: string[];
+            characters: components["schemas"]["Character"][];
+            entries: components["schemas"]["DocketEntry"][];
+            people: components["schemas"]["PersonEntry"][];
+            /** @default null */
+            undo: string | null;
+            /** @default null */
+            redo: string | null;
+        };
+        /** DocketEntry */
+        DocketEntry: {
+            span: components["schemas"]["Span"];
+            chapter: number;
+            words: string;
+            differences: ("addressees" | "grouping" | "mentions" | "referring_expression" | "span" | "speaker" | "type")[];
+            /** @enum {unknown} */
+            outcome: "accepted" | "agreed" | "decided" | "majority" | "open" | "unfinished";
+            reopened: boolean;
+            people: string[];
+            comments: number;
+            basis: {
+                [key: string]: string;
+            };
+            run: number;
+        };
+        /** DocketSide */
+        DocketSide: {
+            key: string;
+            name: string;
+            own: boolean;
+        };
         /**
          * EditConflict
          * @description The edit's items as they now are. One that is absent does not exist.
@@ -740,6 +1267,16 @@ export interface components {
             detail: string;
             characters: components["schemas"]["CharacterRow"][];
             quotations: components["schemas"]["QuotationRow"][];
+        };
+        /** Error */
+        Error: {
+            start: number;
+            before: string;
+            words: string;
+            after: string;
+            gold: string;
+            predicted: string;
+            reason: string;
         };
         /** Excerpt */
         Excerpt: {
@@ -755,9 +1292,80 @@ export interface components {
             total: number;
             excerpts: components["schemas"]["Excerpt"][];
         };
+        /** Figures */
+        Figures: {
+            overall: {
+                [key: string]: components["schemas"]["Measure"];
+            };
+            without_accepted: {
+                [key: string]: components["schemas"]["Measure"];
+            };
+            by_chapter: {
+                [key: string]: {
+                    [key: string]: components["schemas"]["Measure"];
+                };
+            };
+            by_type: {
+                [key: string]: {
+                    [key: string]: components["schemas"]["Measure"];
+                };
+            };
+            by_pair: {
+                [key: string]: {
+                    [key: string]: components["schemas"]["Measure"];
+                };
+            };
+            confused: components["schemas"]["Confusion"][];
+            with_majority: {
+                [key: string]: number;
+            };
+        };
         /** GuidelinesPage */
         GuidelinesPage: {
             html: string;
+        };
+        /** Hearing */
+        Hearing: {
+            span: components["schemas"]["Span"];
+            basis: {
+                [key: string]: string;
+            };
+            text: string;
+            start: number;
+            paragraphs: components["schemas"]["Span"][];
+            voices: ("absent" | "answered" | "pending")[];
+            answers: components["schemas"]["Quotation"][][];
+            disputed_mentions: components["schemas"]["Span"][];
+            gold: components["schemas"]["Quotation"][] | null;
+            around: components["schemas"]["Quotation"][];
+            remarks: components["schemas"]["Remark"][];
+        };
+        /** Hit */
+        Hit: {
+            title: string;
+            url: string;
+            line: components["schemas"]["Line"];
+        };
+        /** Hits */
+        Hits: {
+            total: number;
+            hits: components["schemas"]["Hit"][];
+        };
+        /** Imported */
+        Imported: {
+            id: number;
+            slug: string;
+            title: string;
+            report: components["schemas"]["Report"];
+        };
+        /** Imports */
+        Imports: {
+            novels: components["schemas"]["Imported"][];
+        };
+        /** Insights */
+        Insights: {
+            novels: components["schemas"]["NovelCounts"][];
+            speech: components["schemas"]["Speech"] | null;
         };
         Invitation: {
             readonly id: number;
@@ -824,6 +1432,15 @@ export interface components {
         LayerPositionRequest: {
             at: number;
         };
+        /** Line */
+        Line: {
+            chapter: string;
+            start: number;
+            speaker: string;
+            addressees: string[];
+            type: string;
+            words: string;
+        };
         /** LiveSuggestion */
         LiveSuggestion: {
             version: string;
@@ -833,6 +1450,31 @@ export interface components {
         /** LiveSuggestions */
         LiveSuggestions: {
             suggestions: components["schemas"]["LiveSuggestion"][];
+        };
+        /**
+         * Measure
+         * @description None means undefined, or that the coefficient does not apply.
+         */
+        Measure: {
+            /** @default 0 */
+            n: number;
+            /** @default null */
+            observed: number | null;
+            /** @default null */
+            cohen_kappa: number | null;
+            /** @default null */
+            fleiss_kappa: number | null;
+            /** @default null */
+            krippendorff_alpha: number | null;
+            /** @default null */
+            f1: number | null;
+            /** @default {} */
+            intervals: {
+                [key: string]: [
+                    number,
+                    number
+                ];
+            };
         };
         Member: {
             readonly id: number;
@@ -853,12 +1495,42 @@ export interface components {
             suggested: boolean;
         };
         /**
+         * Move
+         * @description The lead's correction of a match: `entries` are the same person as `to`, or nobody else's.
+         */
+        Move: {
+            /** @enum {unknown} */
+            type: "Move";
+            entries: string[];
+            to: string | null;
+        };
+        /**
          * NameOccurrences
          * @description Where a name stands in parts and referring expressions, and the quotations that those belong to.
          */
         NameOccurrences: {
             excerpts: components["schemas"]["Excerpt"][];
             quotations: components["schemas"]["QuotationRow"][];
+        };
+        /** Naming */
+        Naming: {
+            /** @enum {unknown} */
+            type: "Naming";
+            person: string;
+            basis: {
+                [key: string]: string;
+            };
+            character: components["schemas"]["Character"] | null;
+        };
+        /** NewAction */
+        NewAction: {
+            label: string;
+            choices: (components["schemas"]["Take"] | components["schemas"]["Ruling"] | components["schemas"]["Naming"] | components["schemas"]["Move"] | components["schemas"]["SetAside"] | components["schemas"]["Accept"] | components["schemas"]["Supersede"])[];
+        };
+        /** NewAction */
+        NewActionRequest: {
+            label: string;
+            choices: (components["schemas"]["Take"] | components["schemas"]["Ruling"] | components["schemas"]["Naming"] | components["schemas"]["Move"] | components["schemas"]["SetAside"] | components["schemas"]["Accept"] | components["schemas"]["Supersede"])[];
         };
         /** NewEdit */
         NewEdit: {
@@ -878,15 +1550,77 @@ export interface components {
             /** @default null */
             reverts: string | null;
         };
+        /** NewRemark */
+        NewRemark: {
+            text: string;
+        };
+        /** NewRemark */
+        NewRemarkRequest: {
+            text: string;
+        };
+        /** NewRound */
+        NewRound: {
+            /** @default false */
+            unfinished_too: boolean;
+        };
+        /** NewRound */
+        NewRoundRequest: {
+            /** @default false */
+            unfinished_too: boolean;
+        };
+        /** NewStep */
+        NewStep: {
+            /** @default false */
+            redo: boolean;
+        };
+        /** NewStep */
+        NewStepRequest: {
+            /** @default false */
+            redo: boolean;
+        };
+        /** Note */
+        Note: {
+            what: string;
+            /** @default 0 */
+            count: number;
+            /** @default [] */
+            examples: string[];
+        };
         Novel: {
             readonly id: number;
-            project: number;
-            slug: string;
+            readonly project: number;
+            readonly slug: string;
             title: string;
             author?: string;
             language?: string;
-            /** Format: int64 */
-            length: number;
+            readonly length: number;
+            /**
+             * @description * `double` - double
+             *     * `single` - single
+             *     * `guillemets` - guillemets
+             *     * `dashes` - dashes
+             * @enum {string}
+             */
+            quotation_style?: "double" | "single" | "guillemets" | "dashes" | "";
+            /**
+             * @description * `default` - default
+             *     * `sieves` - sieves
+             *     * `categories` - categories
+             *     * `stylometry` - stylometry
+             *     * `nearest` - nearest
+             *     * `most-recent` - most-recent
+             * @enum {string}
+             */
+            method?: "default" | "sieves" | "categories" | "stylometry" | "nearest" | "most-recent";
+            metadata?: {
+                [key: string]: string;
+            };
+        };
+        /** NovelCounts */
+        NovelCounts: {
+            novel: number;
+            counts: components["schemas"]["Counts"];
+            left_out: number;
         };
         /** NovelText */
         NovelText: {
@@ -920,6 +1654,7 @@ export interface components {
             spoken: {
                 [key: string]: number;
             };
+            duplicates: string[][];
         };
         PaginatedAssignmentList: {
             /** @example 123 */
@@ -1045,9 +1780,55 @@ export interface components {
              */
             role?: "annotator" | "lead";
         };
+        PatchedNovelRequest: {
+            title?: string;
+            author?: string;
+            language?: string;
+            /**
+             * @description * `double` - double
+             *     * `single` - single
+             *     * `guillemets` - guillemets
+             *     * `dashes` - dashes
+             * @enum {string}
+             */
+            quotation_style?: "double" | "single" | "guillemets" | "dashes" | "";
+            /**
+             * @description * `default` - default
+             *     * `sieves` - sieves
+             *     * `categories` - categories
+             *     * `stylometry` - stylometry
+             *     * `nearest` - nearest
+             *     * `most-recent` - most-recent
+             * @enum {string}
+             */
+            method?: "default" | "sieves" | "categories" | "stylometry" | "nearest" | "most-recent";
+            metadata?: {
+                [key: string]: string;
+            };
+        };
         PatchedProjectRequest: {
             name?: string;
             guidelines?: string;
+        };
+        /** PersonEntry */
+        PersonEntry: {
+            id: string;
+            entries: components["schemas"]["Character"][][];
+            differences: ("aliases" | "gender" | "missing" | "name" | "split")[];
+            part_of: string | null;
+            /** @enum {unknown} */
+            outcome: "accepted" | "agreed" | "decided" | "majority" | "open" | "unfinished";
+            character: components["schemas"]["Character"];
+            listed: boolean;
+            basis: {
+                [key: string]: string;
+            };
+        };
+        /** Presence */
+        Presence: {
+            speaker: string;
+            chapter: number;
+            quotations: number;
         };
         Project: {
             readonly id: number;
@@ -1130,6 +1911,66 @@ export interface components {
         QuotationRows: {
             quotations: components["schemas"]["QuotationRow"][];
         };
+        /** Remark */
+        Remark: {
+            by: string;
+            text: string;
+            made_at: string;
+        };
+        /** Report */
+        Report: {
+            annotators: string[];
+            agreed: number;
+            disagreements: components["schemas"]["Disagreement"][];
+            unfinished: components["schemas"]["Span"][];
+            characters: components["schemas"]["CharacterDisagreement"][];
+            agreement: {
+                [key: string]: components["schemas"]["Measure"];
+            };
+        };
+        /** RoundFacts */
+        RoundFacts: {
+            number: number;
+            opened_at: string;
+            chapters: number[];
+            disputes: number;
+        };
+        /** Rounds */
+        Rounds: {
+            rounds: components["schemas"]["RoundFacts"][];
+        };
+        /** Ruling */
+        Ruling: {
+            /** @enum {unknown} */
+            type: "Ruling";
+            span: components["schemas"]["Span"];
+            basis: {
+                [key: string]: string;
+            };
+            quotations: components["schemas"]["Quotation"][] | null;
+            /** @default [] */
+            people: components["schemas"]["Character"][];
+        };
+        /** Scores */
+        Scores: {
+            figures: {
+                [key: string]: number;
+            };
+            by_reason: {
+                [key: string]: {
+                    [key: string]: number;
+                };
+            };
+            errors: components["schemas"]["Error"][];
+            seen_in_training: boolean;
+        };
+        /** SetAside */
+        SetAside: {
+            /** @enum {unknown} */
+            type: "SetAside";
+            side: string;
+            aside: boolean;
+        };
         /**
          * Span
          * @description A stretch of a novel's text, in half-open code-point offsets.
@@ -1138,6 +1979,54 @@ export interface components {
             number,
             number
         ];
+        /** Speaker */
+        Speaker: {
+            id: string;
+            name: string;
+            /** @enum {unknown} */
+            category: "intermediate" | "major" | "minor";
+            quotations: number;
+            words: number;
+        };
+        /** Speech */
+        Speech: {
+            characters: components["schemas"]["Speaker"][];
+            chapters: string[];
+            presences: components["schemas"]["Presence"][];
+            ties: components["schemas"]["Tie"][];
+        };
+        /** Stepped */
+        Stepped: {
+            span: components["schemas"]["Span"] | null;
+        };
+        /**
+         * Supersede
+         * @description The annotators' consensus takes the place of this revision of the imported gold.
+         */
+        Supersede: {
+            /** @enum {unknown} */
+            type: "Supersede";
+            revision: number;
+        };
+        /**
+         * Take
+         * @description Short for a ruling that gives one side's answers.
+         */
+        Take: {
+            /** @enum {unknown} */
+            type: "Take";
+            span: components["schemas"]["Span"];
+            basis: {
+                [key: string]: string;
+            };
+            side: string;
+        };
+        /** Tie */
+        Tie: {
+            speaker: string;
+            addressee: string;
+            quotations: number;
+        };
         /**
          * UndoStacks
          * @description The edits that undo and redo would revert, the next one last.
@@ -1145,6 +2034,24 @@ export interface components {
         UndoStacks: {
             undo: components["schemas"]["PastEdit"][];
             redo: components["schemas"]["PastEdit"][];
+        };
+        UploadRequest: {
+            /** @description The username of whoever carries on with them. */
+            annotator?: string;
+            /** @description Zip any folder. */
+            files: string[];
+            /**
+             * @description What annotations become.
+             *
+             *     * `gold` - gold
+             *     * `draft` - draft
+             *     * `annotator` - annotator
+             *     * `characters` - characters
+             * @enum {string}
+             */
+            role?: "gold" | "draft" | "annotator" | "characters";
+            /** @default false */
+            replace_gold: boolean;
         };
     };
     responses: never;
@@ -1348,6 +2255,59 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Opening"];
+                };
+            };
+        };
+    };
+    layers_against_gold_docket_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `disputes` - disputes
+                 *     * `audit` - audit
+                 *     * `unfinished` - unfinished
+                 *     * `all` - all
+                 */
+                listing?: "disputes" | "audit" | "unfinished" | "all";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Docket"];
+                };
+            };
+        };
+    };
+    layers_against_gold_hearing_retrieve: {
+        parameters: {
+            query: {
+                end: number;
+                start: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hearing"];
                 };
             };
         };
@@ -1566,6 +2526,86 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["LayerPositionRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    layers_round_docket_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `disputes` - disputes
+                 *     * `audit` - audit
+                 *     * `unfinished` - unfinished
+                 *     * `all` - all
+                 */
+                listing?: "disputes" | "audit" | "unfinished" | "all";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Docket"];
+                };
+            };
+        };
+    };
+    layers_round_hearing_retrieve: {
+        parameters: {
+            query: {
+                end: number;
+                start: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hearing"];
+                };
+            };
+        };
+    };
+    layers_round_remarks_create: {
+        parameters: {
+            query: {
+                end: number;
+                start: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRemarkRequest"];
             };
         };
         responses: {
@@ -1800,6 +2840,55 @@ export interface operations {
             };
         };
     };
+    novels_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedNovelRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Novel"];
+                };
+            };
+        };
+    };
+    novels_agreement_retrieve: {
+        parameters: {
+            query?: {
+                /** @description As each item stood at its first round. */
+                blind?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Figures"];
+                };
+            };
+        };
+    };
     novels_assign_create: {
         parameters: {
             query?: never;
@@ -1825,6 +2914,215 @@ export interface operations {
             };
         };
     };
+    novels_chapters_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChapterStartsRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    novels_concordance_retrieve: {
+        parameters: {
+            query?: {
+                addressee?: string;
+                /** @description Counted from 0. */
+                chapter?: number;
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+                mention?: string;
+                skip?: number;
+                /** @description A name or an alias. */
+                speaker?: string;
+                type?: string;
+                words?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hits"];
+                };
+            };
+        };
+    };
+    novels_consensus_actions_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewActionRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    novels_consensus_docket_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `disputes` - disputes
+                 *     * `audit` - audit
+                 *     * `unfinished` - unfinished
+                 *     * `all` - all
+                 */
+                listing?: "disputes" | "audit" | "unfinished" | "all";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Docket"];
+                };
+            };
+        };
+    };
+    novels_consensus_hearing_retrieve: {
+        parameters: {
+            query: {
+                end: number;
+                start: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hearing"];
+                };
+            };
+        };
+    };
+    novels_consensus_remarks_create: {
+        parameters: {
+            query: {
+                end: number;
+                start: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRemarkRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    novels_consensus_report_retrieve: {
+        parameters: {
+            query?: {
+                round?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+        };
+    };
+    novels_consensus_step_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewStepRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stepped"];
+                };
+            };
+        };
+    };
     novels_draft_create: {
         parameters: {
             query?: never;
@@ -1842,6 +3140,91 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    novels_export_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `pdnc` - pdnc
+                 *     * `json` - json
+                 *     * `jsonl` - jsonl
+                 *     * `tei` - tei
+                 *     * `brat` - brat
+                 *     * `xlsx` - xlsx
+                 *     * `html` - html
+                 */
+                format?: "pdnc" | "json" | "jsonl" | "tei" | "brat" | "xlsx" | "html";
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+                /** @description Allow gold with open disputes. */
+                partial?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
+    novels_import_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["UploadRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imports"];
+                };
+            };
+        };
+    };
+    novels_insights_retrieve: {
+        parameters: {
+            query?: {
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Insights"];
                 };
             };
         };
@@ -1915,6 +3298,160 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Novel"];
+                };
+            };
+        };
+    };
+    novels_rounds_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rounds"];
+                };
+            };
+        };
+    };
+    novels_rounds_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewRoundRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoundFacts"];
+                };
+            };
+        };
+    };
+    novels_scores_retrieve: {
+        parameters: {
+            query?: {
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+                /**
+                 * @description Its latest finished run.
+                 *
+                 *     * `default` - default
+                 *     * `sieves` - sieves
+                 *     * `categories` - categories
+                 *     * `stylometry` - stylometry
+                 *     * `nearest` - nearest
+                 *     * `most-recent` - most-recent
+                 */
+                method?: "default" | "sieves" | "categories" | "stylometry" | "nearest" | "most-recent";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scores"];
+                };
+            };
+        };
+    };
+    novels_scores_create: {
+        parameters: {
+            query: {
+                /**
+                 * @description * `default` - default
+                 *     * `sieves` - sieves
+                 *     * `categories` - categories
+                 *     * `stylometry` - stylometry
+                 *     * `nearest` - nearest
+                 *     * `most-recent` - most-recent
+                 */
+                method: "default" | "sieves" | "categories" | "stylometry" | "nearest" | "most-recent";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    novels_table_retrieve: {
+        parameters: {
+            query: {
+                addressee?: string;
+                /** @description Counted from 0. */
+                chapter?: number;
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+                mention?: string;
+                /**
+                 * @description * `counts.csv` - counts.csv
+                 *     * `characters.csv` - characters.csv
+                 *     * `chapters.csv` - chapters.csv
+                 *     * `network.csv` - network.csv
+                 *     * `network.graphml` - network.graphml
+                 *     * `concordance.csv` - concordance.csv
+                 */
+                name: "counts.csv" | "characters.csv" | "chapters.csv" | "network.csv" | "network.graphml" | "concordance.csv";
+                skip?: number;
+                /** @description A name or an alias. */
+                speaker?: string;
+                type?: string;
+                words?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
         };
@@ -2053,6 +3590,99 @@ export interface operations {
             };
         };
     };
+    projects_concordance_retrieve: {
+        parameters: {
+            query?: {
+                addressee?: string;
+                /** @description Counted from 0. */
+                chapter?: number;
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+                mention?: string;
+                skip?: number;
+                /** @description A name or an alias. */
+                speaker?: string;
+                type?: string;
+                words?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hits"];
+                };
+            };
+        };
+    };
+    projects_export_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `pdnc` - pdnc
+                 *     * `json` - json
+                 *     * `jsonl` - jsonl
+                 *     * `tei` - tei
+                 *     * `brat` - brat
+                 *     * `xlsx` - xlsx
+                 *     * `html` - html
+                 */
+                format?: "pdnc" | "json" | "jsonl" | "tei" | "brat" | "xlsx" | "html";
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+                /** @description Allow gold with open disputes. */
+                partial?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
+    projects_insights_retrieve: {
+        parameters: {
+            query?: {
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Insights"];
+                };
+            };
+        };
+    };
     projects_invitations_list: {
         parameters: {
             query?: {
@@ -2147,6 +3777,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+        };
+    };
+    projects_table_retrieve: {
+        parameters: {
+            query: {
+                addressee?: string;
+                /** @description Counted from 0. */
+                chapter?: number;
+                /** @description gold, draft, a username or a layer's id. */
+                layer?: string;
+                mention?: string;
+                /**
+                 * @description * `counts.csv` - counts.csv
+                 *     * `characters.csv` - characters.csv
+                 *     * `chapters.csv` - chapters.csv
+                 *     * `network.csv` - network.csv
+                 *     * `network.graphml` - network.graphml
+                 *     * `concordance.csv` - concordance.csv
+                 */
+                name: "counts.csv" | "characters.csv" | "chapters.csv" | "network.csv" | "network.graphml" | "concordance.csv";
+                skip?: number;
+                /** @description A name or an alias. */
+                speaker?: string;
+                type?: string;
+                words?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
+    projects_upload_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["UploadRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imports"];
                 };
             };
         };

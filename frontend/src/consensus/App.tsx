@@ -15,8 +15,18 @@ export function App({ bench, novel }: { bench: Bench; novel: string }) {
   const open = (cases: { outcome: string }[]) => cases.filter(({ outcome }) => outcome === "open").length;
   const commands = leads
     ? [
-        { key: "u", label: "Undo", title: docket.undo ?? undefined, run: given(docket.undo, () => bench.revert(false)) },
-        { key: "y", label: "Redo", title: docket.redo ?? undefined, run: given(docket.redo, () => bench.revert(true)) },
+        {
+          key: "u",
+          label: "Undo",
+          title: docket.undo ?? undefined,
+          run: given(docket.undo, () => bench.revert(false)),
+        },
+        {
+          key: "y",
+          label: "Redo",
+          title: docket.redo ?? undefined,
+          run: given(docket.redo, () => bench.revert(true)),
+        },
         {
           key: "h",
           label: "Hide names",
@@ -51,7 +61,8 @@ export function App({ bench, novel }: { bench: Bench; novel: string }) {
                   bench.tab.value = name;
                 }}
               >
-                {name === "characters" ? "Characters" : "Quotations"} <span class="badge">{tabs[name]} open</span>
+                {name === "characters" ? "Characters" : "Quotations"}{" "}
+                <span class="badge">{tabs[name]} open</span>
               </button>
             ))}
           </div>
@@ -76,9 +87,15 @@ export function App({ bench, novel }: { bench: Bench; novel: string }) {
         <div class="panes">
           <DisputeList bench={bench} />
           {hearing ? (
-            <HearingView key={JSON.stringify([hearing.span, hearing.basis, hearing.gold])} bench={bench} hearing={hearing} />
+            <HearingView
+              key={JSON.stringify([hearing.span, hearing.basis, hearing.gold])}
+              bench={bench}
+              hearing={hearing}
+            />
           ) : (
-            <main class="reading">{!bench.busy.value && <p class="empty">There is nothing in this list.</p>}</main>
+            <main class="reading">
+              {!bench.busy.value && <p class="empty">There is nothing in this list.</p>}
+            </main>
           )}
         </div>
       )}

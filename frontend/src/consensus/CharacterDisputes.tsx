@@ -16,7 +16,12 @@ const TRAITS = {
 };
 const GENDERS = { X: "", F: " (female)", M: " (male)", U: " (gender unknown)" };
 
-const naming = ({ id, basis }: Person, character: Character | null): Choice => ({ type: "Naming", person: id, basis, character });
+const naming = ({ id, basis }: Person, character: Character | null): Choice => ({
+  type: "Naming",
+  person: id,
+  basis,
+  character,
+});
 
 const Names = ({ character }: { character: Character }) => (
   <div>
@@ -28,28 +33,44 @@ const Names = ({ character }: { character: Character }) => (
 function Gold({ bench, person }: { bench: Bench; person: Person }) {
   const [editing, setEditing] = useState(false);
   const { character, id } = person;
-  const name = (chosen: Character | null) => bench.decide(`Character: ${character.name}`, [naming(person, chosen)]);
+  const name = (chosen: Character | null) =>
+    bench.decide(`Character: ${character.name}`, [naming(person, chosen)]);
   const others = bench.docket.value.people.filter((other) => other !== person);
   const match = (to: string) =>
-    bench.decide(`Match ${character.name}`, [{ type: "Move", entries: person.entries.flat().map((entry) => entry.id), to }]);
+    bench.decide(`Match ${character.name}`, [
+      { type: "Move", entries: person.entries.flat().map((entry) => entry.id), to },
+    ]);
   if (editing) {
     return (
       <form
         class="actions"
         onSubmit={async (event) => {
           event.preventDefault();
-          const [main = "", ...aliases] = String(new FormData(event.currentTarget).get("names")).split(";").map(tidyName).filter(Boolean);
+          const [main = "", ...aliases] = String(new FormData(event.currentTarget).get("names"))
+            .split(";")
+            .map(tidyName)
+            .filter(Boolean);
           if (await name({ ...character, name: main, aliases })) setEditing(false);
         }}
       >
-        <input name="names" class="spacer" aria-label="Names, the main one first, with semicolons between" defaultValue={namesOf(character).join("; ")} maxLength={50 * MAX_NAME} />
+        <input
+          name="names"
+          class="spacer"
+          aria-label="Names, the main one first, with semicolons between"
+          defaultValue={namesOf(character).join("; ")}
+          maxLength={50 * MAX_NAME}
+        />
         <button type="submit">Save</button>
       </form>
     );
   }
   return (
     <>
-      {person.listed ? <Names character={character} /> : <div class="muted">Left off, unless a quotation names them</div>}
+      {person.listed ? (
+        <Names character={character} />
+      ) : (
+        <div class="muted">Left off, unless a quotation names them</div>
+      )}
       <div class="actions">
         {person.outcome === "open" && (
           <button type="button" class="command primary" onClick={() => name(character)}>
@@ -69,17 +90,33 @@ function Gold({ bench, person }: { bench: Bench; person: Person }) {
             Same as {bench.cast.value.name(person.part_of)}
           </button>
         )}
-          <MatchMenu options={() => others.map((other): [string, string] => [other.id, other.character.name]).sort(byLabel)} onChoose={match} />
+        <MatchMenu
+          options={() =>
+            others.map((other): [string, string] => [other.id, other.character.name]).sort(byLabel)
+          }
+          onChoose={match}
+        />
       </div>
     </>
   );
 }
 
 /** Its options are made on demand, since a long cast has one such menu in every row. */
-function MatchMenu({ options, onChoose }: { options: () => [string, string][]; onChoose: (id: string) => void }) {
+function MatchMenu({
+  options,
+  onChoose,
+}: {
+  options: () => [string, string][];
+  onChoose: (id: string) => void;
+}) {
   const [open, setOpen] = useState(false);
   return open ? (
-    <Menu label="The same person as" value="" options={[["", "The same person as…"], ...options()]} onChoose={onChoose} />
+    <Menu
+      label="The same person as"
+      value=""
+      options={[["", "The same person as…"], ...options()]}
+      onChoose={onChoose}
+    />
   ) : (
     <button type="button" class="command" onClick={() => setOpen(true)}>
       Same person as…
@@ -95,7 +132,11 @@ export function CharacterDisputes({ bench }: { bench: Bench }) {
   const onward = () => {
     bench.tab.value = "quotations";
   };
-  const acceptAll = () => bench.decide("Accept the proposed characters", open.map((person) => naming(person, person.character)));
+  const acceptAll = () =>
+    bench.decide(
+      "Accept the proposed characters",
+      open.map((person) => naming(person, person.character)),
+    );
   return (
     <main class="character-disputes">
       <div class="actions spread">
@@ -106,7 +147,8 @@ export function CharacterDisputes({ bench }: { bench: Bench }) {
         </p>
         {bench.leads && (
           <label class="choice">
-            <input type="checkbox" checked={everyone} onChange={() => setEveryone(!everyone)} /> Show every match
+            <input type="checkbox" checked={everyone} onChange={() => setEveryone(!everyone)} /> Show every
+            match
           </label>
         )}
         {bench.leads && open.length > 0 ? (
@@ -137,7 +179,8 @@ export function CharacterDisputes({ bench }: { bench: Bench }) {
               {listed.map((person) => (
                 <tr key={person.id}>
                   <td>
-                    <OutcomeBadge entry={person} /> {person.differences.map((trait) => TRAITS[trait]).join(". ")}
+                    <OutcomeBadge entry={person} />{" "}
+                    {person.differences.map((trait) => TRAITS[trait]).join(". ")}
                   </td>
                   {sides.map(({ key, index }) => (
                     <td key={key}>
@@ -147,10 +190,24 @@ export function CharacterDisputes({ bench }: { bench: Bench }) {
                           <Names character={entry} />
                           {bench.leads && person.entries.flat().length > 1 && (
                             <div class="actions">
-                              <button type="button" class="command" onClick={() => bench.decide(`Character: ${entry.name}`, [naming(person, entry)])}>
+                              <button
+                                type="button"
+                                class="command"
+                                onClick={() =>
+                                  bench.decide(`Character: ${entry.name}`, [naming(person, entry)])
+                                }
+                              >
                                 Take this
                               </button>
-                              <button type="button" class="command" onClick={() => bench.decide(`Unmatch ${entry.name}`, [{ type: "Move", entries: [entry.id], to: null }])}>
+                              <button
+                                type="button"
+                                class="command"
+                                onClick={() =>
+                                  bench.decide(`Unmatch ${entry.name}`, [
+                                    { type: "Move", entries: [entry.id], to: null },
+                                  ])
+                                }
+                              >
                                 Someone else
                               </button>
                             </div>

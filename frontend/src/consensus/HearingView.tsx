@@ -47,16 +47,31 @@ function Dispute({ bench, hearing, passage, onEdit }: DisputeProps) {
   const [picked, setPicked] = useState<string[]>([]);
   const [active, setActive] = useState(0);
   const [wholeRun, setWholeRun] = useState(false);
-  const [pane, text, comment] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null), useRef<HTMLTextAreaElement>(null)];
-  const base = mix ?? gold ?? own(sides.find((side) => side.own) ?? sides.find((side) => own(side).length > 0));
-  const run = bench.docket.value.entries.filter((other) => other.run >= 0 && other.run === entry?.run && other.outcome === "open");
+  const [pane, text, comment] = [
+    useRef<HTMLElement>(null),
+    useRef<HTMLDivElement>(null),
+    useRef<HTMLTextAreaElement>(null),
+  ];
+  const base =
+    mix ?? gold ?? own(sides.find((side) => side.own) ?? sides.find((side) => own(side).length > 0));
+  const run = bench.docket.value.entries.filter(
+    (other) => other.run >= 0 && other.run === entry?.run && other.outcome === "open",
+  );
 
   const rule = (label: string, quotations: readonly Quotation[] | null) =>
-    bench.decide(label, [{ type: "Ruling", span, basis, quotations: quotations && [...quotations], people: [] }], quotations !== null);
+    bench.decide(
+      label,
+      [{ type: "Ruling", span, basis, quotations: quotations && [...quotations], people: [] }],
+      quotations !== null,
+    );
   const take = (key: string) => {
     const cases = wholeRun ? run.filter((other) => key in other.basis) : [hearing];
     const choices = cases.map(({ span, basis }) => ({ type: "Take" as const, span, basis, side: key }));
-    return bench.decide(wholeRun ? `Take one side in ${cases.length} disputes` : "Take one side", choices, true);
+    return bench.decide(
+      wholeRun ? `Take one side in ${cases.length} disputes` : "Take one side",
+      choices,
+      true,
+    );
   };
   const pick = (at: number, side: { index: number }) => {
     const row = disputed[at];
@@ -71,20 +86,42 @@ function Dispute({ bench, hearing, passage, onEdit }: DisputeProps) {
     const parts = words ? asParts(passage, words) : [];
     const taken = [span, ...hearing.around.flatMap((quotation) => quotation.parts)];
     if (words && parts.length > 0 && !taken.some((other) => overlaps(other, words))) {
-      onEdit({ span: hull(parts), basis: {}, quotations: [newQuotation(newId(), parts, false)], index: 0, people: [] });
+      onEdit({
+        span: hull(parts),
+        basis: {},
+        quotations: [newQuotation(newId(), parts, false)],
+        index: 0,
+        people: [],
+      });
     } else bench.notice.value = "First select spoken words that nobody has marked.";
   };
   const mixed = mix && (gold !== null || disputed.every((row, at) => picked.includes(row.label + at)));
-  const save: Command = { key: "Enter", label: "Save this mix", run: given(mixed && mix, (all) => rule("Mix the answers", all)) };
+  const save: Command = {
+    key: "Enter",
+    label: "Save this mix",
+    run: given(mixed && mix, (all) => rule("Mix the answers", all)),
+  };
   const commands: Command[] = [
     {
       key: "e",
       label: "Another answer",
-      run: () => onEdit({ span, basis, quotations: base.length ? base : [newQuotation(newId(), [span], false)], index: 0, people: [] }),
+      run: () =>
+        onEdit({
+          span,
+          basis,
+          quotations: base.length ? base : [newQuotation(newId(), [span], false)],
+          index: 0,
+          people: [],
+        }),
     },
     { key: "x", label: "Not speech", run: () => rule("Not speech", []) },
     { key: "o", label: "Reopen", run: given(entry?.outcome === "decided", () => rule("Reopen", null)) },
-    { key: "q", label: "Add missed", title: "Add the selected words as a quotation that everyone missed", run: addSelected },
+    {
+      key: "q",
+      label: "Add missed",
+      title: "Add the selected words as a quotation that everyone missed",
+      run: addSelected,
+    },
   ];
   const runCommand: Command = {
     key: "r",
@@ -109,7 +146,6 @@ function Dispute({ bench, hearing, passage, onEdit }: DisputeProps) {
     ArrowUp: () => bench.step(-1),
     c: () => comment.current?.focus(),
   });
-  // biome-ignore lint/correctness/useExhaustiveDependencies: once for each dispute.
   useLayoutEffect(() => {
     if (pane.current) reveal(pane.current, ".in-dispute");
   }, []);
@@ -118,25 +154,42 @@ function Dispute({ bench, hearing, passage, onEdit }: DisputeProps) {
     () => [
       { span, kind: "in-dispute" },
       ...hearing.disputed_mentions.map((mention) => ({ span: mention, kind: "found" })),
-      ...(entry?.outcome === "open" ? bench.entries.value : []).filter((other) => wholeRun && run.includes(other)).map((other) => ({ span: other.span, kind: "in-run" })),
+      ...(entry?.outcome === "open" ? bench.entries.value : [])
+        .filter((other) => wholeRun && run.includes(other))
+        .map((other) => ({ span: other.span, kind: "in-run" })),
     ],
     [span, hearing, wholeRun, run, entry, bench],
   );
   // An open dispute is drawn without a speaker in the margin, so that neither side has the lead's eye.
-  const drawn = (mix ?? gold ?? (bench.leads ? [] : base)).map((quotation, at) => ({ ...quotation, id: `here${at}` }));
+  const drawn = (mix ?? gold ?? (bench.leads ? [] : base)).map((quotation, at) => ({
+    ...quotation,
+    id: `here${at}`,
+  }));
   const result = mix ?? gold;
   const provenance = gold?.[0]?.provenance;
-  const notes = sides.flatMap((side) => own(side).filter((q) => q.note || q.flagged).map((q) => ({ side, q })));
+  const notes = sides.flatMap((side) =>
+    own(side)
+      .filter((q) => q.note || q.flagged)
+      .map((q) => ({ side, q })),
+  );
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls. */}
       <main class="reading" aria-label="Text" tabIndex={0} ref={pane}>
-        <NovelText passage={passage} cast={cast} quotations={[...hearing.around, ...drawn]} extra={extra} language={bench.opening.language} root={text} />
+        <NovelText
+          passage={passage}
+          cast={cast}
+          quotations={[...hearing.around, ...drawn]}
+          extra={extra}
+          language={bench.opening.language}
+          root={text}
+        />
       </main>
       <aside class="pane verdict" aria-label="Answers">
         <div class="section-head">
           <span class="clipped">
-            {bench.docket.value.chapters[entry?.chapter ?? -1]} · {bench.entries.value.indexOf(entry as never) + 1} of {bench.entries.value.length}{" "}
+            {bench.docket.value.chapters[entry?.chapter ?? -1]} ·{" "}
+            {bench.entries.value.indexOf(entry as never) + 1} of {bench.entries.value.length}{" "}
             <Key name="ArrowUp" /> <Key name="ArrowDown" />
           </span>
           {entry && bench.opening.mode !== "gold" && <OutcomeBadge entry={entry} />}
@@ -147,7 +200,13 @@ function Dispute({ bench, hearing, passage, onEdit }: DisputeProps) {
               <td />
               {sides.map((side, at) => (
                 <th key={side.key}>
-                  {bench.leads ? <CommandButton command={{ key: `${at + 1}`, label: `Take ${side.name}`, run: () => take(side.key) }} /> : side.name}
+                  {bench.leads ? (
+                    <CommandButton
+                      command={{ key: `${at + 1}`, label: `Take ${side.name}`, run: () => take(side.key) }}
+                    />
+                  ) : (
+                    side.name
+                  )}
                 </th>
               ))}
               {result && <th>Gold</th>}
@@ -158,13 +217,23 @@ function Dispute({ bench, hearing, passage, onEdit }: DisputeProps) {
               const place = disputed.indexOf(row);
               const settled = gold !== null || picked.includes(row.label + place);
               return (
-                // biome-ignore lint/suspicious/noArrayIndexKey: two mentions may have the same words.
-                <tr key={at} class={row.disputed ? `disputed${bench.leads && place === active && disputed.length > 1 ? " active" : ""}` : ""}>
+                <tr
+                  key={at}
+                  class={
+                    row.disputed
+                      ? `disputed${bench.leads && place === active && disputed.length > 1 ? " active" : ""}`
+                      : ""
+                  }
+                >
                   <th scope="row">{row.label}</th>
                   {sides.map((side) => (
                     <td key={side.key}>
                       {bench.leads && row.disputed ? (
-                        <button type="button" aria-pressed={settled && row.read(base) === row.read(own(side))} onClick={() => pick(place, side)}>
+                        <button
+                          type="button"
+                          aria-pressed={settled && row.read(base) === row.read(own(side))}
+                          onClick={() => pick(place, side)}
+                        >
                           {row.read(own(side))}
                         </button>
                       ) : (
@@ -197,7 +266,9 @@ function Dispute({ bench, hearing, passage, onEdit }: DisputeProps) {
             {mix ? (
               <CommandButton command={save} class="primary confirm" />
             ) : (
-              disputed.length > 1 && <p class="hint">To mix, click a value in each marked row, or press Shift with its digit.</p>
+              disputed.length > 1 && (
+                <p class="hint">To mix, click a value in each marked row, or press Shift with its digit.</p>
+              )
             )}
             {runCommand.run && <CommandButton command={runCommand} />}
             <div class="command-row">
@@ -206,7 +277,11 @@ function Dispute({ bench, hearing, passage, onEdit }: DisputeProps) {
           </>
         )}
         {bench.opening.mode === "round" && (
-          <a class="button primary" href={`/layers/${bench.opening.id}/?at=${span[0]}`} target="quoth-workspace">
+          <a
+            class="button primary"
+            href={`/layers/${bench.opening.id}/?at=${span[0]}`}
+            target="quoth-workspace"
+          >
             Change my answer
           </a>
         )}
@@ -220,13 +295,16 @@ export function HearingView({ bench, hearing }: Props) {
   const passage = useMemo(() => new Passage(hearing.text, hearing.start, hearing.paragraphs), [hearing]);
   const [editing, setEditing] = useState<Editing | null>(null);
   const quotation = editing?.quotations[editing.index];
-  if (!editing || !quotation) return <Dispute bench={bench} hearing={hearing} passage={passage} onEdit={setEditing} />;
+  if (!editing || !quotation)
+    return <Dispute bench={bench} hearing={hearing} passage={passage} onEdit={setEditing} />;
   const last = editing.index === editing.quotations.length - 1;
   async function confirm(answer: Quotation, added: Character[]): Promise<void> {
     const { span, basis, index, ...so } = editing as Editing;
     const [quotations, people] = [so.quotations.with(index, answer), [...so.people, ...added]];
     if (!last) setEditing({ span, basis, quotations, people, index: index + 1 });
-    else if (await bench.decide("Give another answer", [{ type: "Ruling", span, basis, quotations, people }], true)) {
+    else if (
+      await bench.decide("Give another answer", [{ type: "Ruling", span, basis, quotations, people }], true)
+    ) {
       setEditing(null);
     }
   }

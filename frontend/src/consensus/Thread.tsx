@@ -5,7 +5,15 @@ import type { Bench, Hearing } from "./bench";
 /** Unsent words, by dispute, so that looking at another one loses nothing. */
 const unsent = new Map<number, string>();
 
-export function Thread({ bench, hearing, input }: { bench: Bench; hearing: Hearing; input: Ref<HTMLTextAreaElement> }) {
+export function Thread({
+  bench,
+  hearing,
+  input,
+}: {
+  bench: Bench;
+  hearing: Hearing;
+  input: Ref<HTMLTextAreaElement>;
+}) {
   const [start] = hearing.span;
   async function send(form: HTMLFormElement): Promise<void> {
     const area = form.querySelector("textarea");

@@ -104,7 +104,9 @@ export class Bench {
         await this.reload();
       }
       const entries = this.entries.value;
-      const wanted = entries.find((entry) => (offset === undefined ? entry.outcome === "open" : entry.span[1] > offset));
+      const wanted = entries.find((entry) =>
+        offset === undefined ? entry.outcome === "open" : entry.span[1] > offset,
+      );
       await this.hear((wanted ?? entries[0])?.span);
     });
   }
@@ -120,13 +122,24 @@ export class Bench {
     const before = this.entries.value;
     const at = before.indexOf(this.entry.value as Entry);
     return this.attempt(async () => {
-      const saving = api.POST("/api/novels/{id}/consensus/actions/", { params: this.params(), body: { label, choices } });
-      const failure = await dataOf(saving).then(() => null, (error: Error) => error);
+      const saving = api.POST("/api/novels/{id}/consensus/actions/", {
+        params: this.params(),
+        body: { label, choices },
+      });
+      const failure = await dataOf(saving).then(
+        () => null,
+        (error: Error) => error,
+      );
       await this.reload();
-      const open = new Set(this.docket.value.entries.filter((e) => e.outcome === "open").map((e) => e.span.join()));
+      const open = new Set(
+        this.docket.value.entries.filter((e) => e.outcome === "open").map((e) => e.span.join()),
+      );
       const onward = [...before.slice(at + 1), ...before.slice(0, at + 1)];
-      const next = this.listing.value === "disputes" ? onward.find(({ span }) => open.has(span.join())) : before[at + 1];
-      await this.hear((advance && !failure && next?.span) || this.hearing.value?.span).catch(() => this.hear(undefined));
+      const next =
+        this.listing.value === "disputes" ? onward.find(({ span }) => open.has(span.join())) : before[at + 1];
+      await this.hear((advance && !failure && next?.span) || this.hearing.value?.span).catch(() =>
+        this.hear(undefined),
+      );
       if (failure) throw failure;
     });
   }
@@ -134,7 +147,9 @@ export class Bench {
   revert(redo: boolean): Promise<boolean> {
     const label = this.docket.value[redo ? "redo" : "undo"];
     return this.attempt(async () => {
-      const { span } = await dataOf(api.POST("/api/novels/{id}/consensus/step/", { params: this.params(), body: { redo } }));
+      const { span } = await dataOf(
+        api.POST("/api/novels/{id}/consensus/step/", { params: this.params(), body: { redo } }),
+      );
       await this.reload();
       await this.hear(span ?? this.hearing.value?.span).catch(() => this.hear(this.entries.value[0]?.span));
       this.notice.value = `${redo ? "Redone" : "Undone"}: ${label}`;
@@ -165,7 +180,9 @@ export class Bench {
 
   private async hear(span: Span | undefined): Promise<void> {
     const params = span && { ...this.params(), query: { start: span[0], end: span[1] } };
-    const fresh = params ? await dataOf(api.GET(`${BASES[this.opening.mode]}hearing/` as const, { params })) : null;
+    const fresh = params
+      ? await dataOf(api.GET(`${BASES[this.opening.mode]}hearing/` as const, { params }))
+      : null;
     if (JSON.stringify(fresh) !== JSON.stringify(this.hearing.value)) this.hearing.value = fresh;
     if (span) history.replaceState(null, "", `?listing=${this.listing.value}&at=${span[0]}`);
   }

@@ -18,10 +18,19 @@ export interface Row {
 const partner = (quotation: Quotation, others: Answers): Quotation | undefined =>
   others.find((other) => overlaps(spanOf(other), spanOf(quotation)));
 
-const shortened = (words: string): string => (words.length > 70 ? `${words.slice(0, 36)} … ${words.slice(-28)}` : words);
+const shortened = (words: string): string =>
+  words.length > 70 ? `${words.slice(0, 36)} … ${words.slice(-28)}` : words;
 
-export function rowsOf(differences: readonly string[], mentions: readonly Span[], { cast, passage }: Context): Row[] {
-  const attribute = (label: string, read: (quotation: Quotation) => string, ...keys: (keyof Quotation)[]): Row => ({
+export function rowsOf(
+  differences: readonly string[],
+  mentions: readonly Span[],
+  { cast, passage }: Context,
+): Row[] {
+  const attribute = (
+    label: string,
+    read: (quotation: Quotation) => string,
+    ...keys: (keyof Quotation)[]
+  ): Row => ({
     label,
     disputed: differences.includes(keys[0] ?? ""),
     read: (answers) => answers.map(read).join(" | ") || "–",
@@ -41,7 +50,10 @@ export function rowsOf(differences: readonly string[], mentions: readonly Span[]
       copy: (from, into) =>
         into.map((quotation) => {
           const given = [find(from) ?? []].flat().filter((one) => fitsMention(quotation, one.span));
-          return { ...quotation, mentions: inMentionOrder([...quotation.mentions.filter((m) => !isIt(m)), ...given]) };
+          return {
+            ...quotation,
+            mentions: inMentionOrder([...quotation.mentions.filter((m) => !isIt(m)), ...given]),
+          };
         }),
     };
   };
@@ -49,8 +61,9 @@ export function rowsOf(differences: readonly string[], mentions: readonly Span[]
     label: "Words",
     disputed: true,
     read: (answers) =>
-      answers.map(({ parts }) => parts.map((part) => `“${shortened(passage.words(part))}”`).join(" + ")).join(" | ") ||
-      "Not speech",
+      answers
+        .map(({ parts }) => parts.map((part) => `“${shortened(passage.words(part))}”`).join(" + "))
+        .join(" | ") || "Not speech",
     copy: (from, into) =>
       from.map((source, at) => {
         const kept = partner(source, into);

@@ -12,7 +12,6 @@ export function useFetched<T>(fetch: () => Promise<T>, inputs: unknown[]): { dat
     return () => {
       wanted = false;
     };
-    // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names them.
   }, inputs);
   return state;
 }

@@ -19,6 +19,12 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+document.querySelector<HTMLInputElement>("[webkitdirectory]")?.addEventListener("change", ({ target }) => {
+  const { files, form } = target as HTMLInputElement;
+  const paths = form?.elements.namedItem("paths") as HTMLInputElement;
+  paths.value = JSON.stringify([...(files ?? [])].map((file) => file.webkitRelativePath));
+});
+
 // A button with data-confirm asks first, and a form with data-busy says what the server is doing.
 document.addEventListener("submit", (event) => {
   const { target, submitter } = event;

@@ -12,11 +12,21 @@ export function peopleLine({ speaker, addressees }: Quotation, cast: Cast): stri
   return `${speaker === null ? "No speaker" : cast.name(speaker)} → ${cast.list(addressees) || "nobody"}`;
 }
 
-export function MarginLabel({ quotation, cast, current }: { quotation: Quotation; cast: Cast; current: boolean }) {
+export function MarginLabel({
+  quotation,
+  cast,
+  current,
+}: {
+  quotation: Quotation;
+  cast: Cast;
+  current: boolean;
+}) {
   const { speaker, addressees, type, flagged, note } = quotation;
   const status = statusOf(quotation);
   const unsure = isUnsure(quotation);
-  const facts = [type, status, unsure && "unsure", flagged && "flagged", note && "with a note"].filter(Boolean);
+  const facts = [type, status, unsure && "unsure", flagged && "flagged", note && "with a note"].filter(
+    Boolean,
+  );
   const description = `${peopleLine(quotation, cast)} (${facts.join(", ")})`;
   return (
     <button

@@ -29,7 +29,11 @@ interface BlockProps extends Pick<NovelTextProps, "passage" | "quotations" | "ca
   extra: readonly Highlight[];
 }
 
-const inputsOf = ({ quotations, extra, ...rest }: BlockProps) => [...Object.values(rest), ...quotations, ...extra];
+const inputsOf = ({ quotations, extra, ...rest }: BlockProps) => [
+  ...Object.values(rest),
+  ...quotations,
+  ...extra,
+];
 
 /** A paragraph with its quotations. An edit redraws only the blocks that it touches. */
 class Block extends Component<BlockProps> {

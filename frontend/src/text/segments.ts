@@ -1,7 +1,7 @@
 /** Cuts a paragraph into flat runs, so that overlapping and nested highlights need no nested elements. */
 
-import type { Quotation, Span } from "../api/types";
 import { statusOf } from "../answer/status";
+import type { Quotation, Span } from "../api/types";
 import { holds, overlaps, sameSpan } from "./spans";
 
 export interface Highlight {

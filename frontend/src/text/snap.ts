@@ -67,7 +67,8 @@ export function clauseFrom(passage: Passage, offset: number, step: 1 | -1): Span
   const paragraph = word && passage.paragraphs[passage.paragraphsUnder(word)[0] ?? -1];
   if (!word || !paragraph) return null;
   const ends = (at: number): boolean =>
-    ENDS_CLAUSE.test(passage.slice([at, at + 2])) && !/\b(Mrs?|Dr|St)\.$/.test(passage.slice([at - 4, at + 1]));
+    ENDS_CLAUSE.test(passage.slice([at, at + 2])) &&
+    !/\b(Mrs?|Dr|St)\.$/.test(passage.slice([at - 4, at + 1]));
   let [start, end] = word;
   while (start > paragraph[0] && !ends(start - 1)) start -= 1;
   while (end < paragraph[1] && !ends(end)) end += 1;

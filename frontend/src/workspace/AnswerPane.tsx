@@ -9,7 +9,11 @@ import { byId } from "./store";
 import { quotationCommands } from "./workspaceCommands";
 
 const MAX_NOTE = 5000;
-const BADGES = { suggested: ["Suggested", ""], incomplete: ["Incomplete", "bad"], confirmed: ["Confirmed", "good"] };
+const BADGES = {
+  suggested: ["Suggested", ""],
+  incomplete: ["Incomplete", "bad"],
+  confirmed: ["Confirmed", "good"],
+};
 
 /** Saved after each pause in the typing, and when it is left. */
 function Note({ workspace, quotation }: Props & { quotation: Quotation }) {
@@ -44,7 +48,8 @@ function Note({ workspace, quotation }: Props & { quotation: Quotation }) {
         workspace.noting.value = false;
       }}
       onKeyDown={(event) => {
-        if (event.isComposing || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
+        if (event.isComposing || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey)))
+          return;
         event.preventDefault();
         event.currentTarget.blur();
       }}
@@ -53,13 +58,18 @@ function Note({ workspace, quotation }: Props & { quotation: Quotation }) {
 }
 
 export function AnswerPane({ workspace }: Props) {
-  const [quotation, own, present] = [workspace.current.value, workspace.inChapter.value, workspace.present.value];
+  const [quotation, own, present] = [
+    workspace.current.value,
+    workspace.inChapter.value,
+    workspace.present.value,
+  ];
   if (!quotation) {
     return (
       <aside class="pane answer" aria-label="Answer">
         <p class="empty">
           No quotation is chosen.{" "}
-          {workspace.editable.value && "Select spoken words to add one, or press Enter for the next unfinished one."}
+          {workspace.editable.value &&
+            "Select spoken words to add one, or press Enter for the next unfinished one."}
         </p>
       </aside>
     );
@@ -89,10 +99,16 @@ export function AnswerPane({ workspace }: Props) {
         <CommandButtons commands={[flag, note, commands.present]} />
       </div>
       <div class="command-row">
-        <CommandButton command={{ key: "ArrowUp", label: "Previous quotation", run: () => workspace.step(-1) }} class="step">
+        <CommandButton
+          command={{ key: "ArrowUp", label: "Previous quotation", run: () => workspace.step(-1) }}
+          class="step"
+        >
           {""}
         </CommandButton>
-        <CommandButton command={{ key: "ArrowDown", label: "Next quotation", run: () => workspace.step(1) }} class="step">
+        <CommandButton
+          command={{ key: "ArrowDown", label: "Next quotation", run: () => workspace.step(1) }}
+          class="step"
+        >
           {""}
         </CommandButton>
         <CommandButton command={confirm} class="primary confirm" />

@@ -12,7 +12,17 @@ type CharacterProps = Props & { character: Character; onClose: () => void };
 
 const GENDERS = { X: "Not given", F: "Female", M: "Male", U: "Unknown" };
 
-function NameForm({ label, action, onName, focus }: { label: string; action: string; onName: (name: string) => void; focus?: boolean }) {
+function NameForm({
+  label,
+  action,
+  onName,
+  focus,
+}: {
+  label: string;
+  action: string;
+  onName: (name: string) => void;
+  focus?: boolean;
+}) {
   return (
     <form
       class="actions"
@@ -23,7 +33,15 @@ function NameForm({ label, action, onName, focus }: { label: string; action: str
         if (name) onName(name);
       }}
     >
-      <input name="name" class="spacer" aria-label={label} placeholder={label} maxLength={MAX_NAME} autocomplete="off" data-focus={focus} />
+      <input
+        name="name"
+        class="spacer"
+        aria-label={label}
+        placeholder={label}
+        maxLength={MAX_NAME}
+        autocomplete="off"
+        data-focus={focus}
+      />
       <button type="submit">{action}</button>
     </form>
   );
@@ -42,7 +60,11 @@ function Offers({ offers, onDone }: { offers: Offer[]; onDone: (chosen: Offer[])
               <input
                 type="checkbox"
                 checked={!refused.includes(offer)}
-                onChange={() => setRefused(refused.includes(offer) ? refused.filter((o) => o !== offer) : [...refused, offer])}
+                onChange={() =>
+                  setRefused(
+                    refused.includes(offer) ? refused.filter((o) => o !== offer) : [...refused, offer],
+                  )
+                }
               />{" "}
               <ExcerptText excerpt={offer.excerpt} />
             </label>
@@ -83,37 +105,66 @@ function Aliases({ workspace, character }: CharacterProps) {
         {aliases.map((alias) => (
           <li key={alias} class="actions">
             <span class="spacer">
-              {alias} {others(alias).length > 0 && <small class="muted">also {workspace.cast.value.list(others(alias))}</small>}
+              {alias}{" "}
+              {others(alias).length > 0 && (
+                <small class="muted">also {workspace.cast.value.list(others(alias))}</small>
+              )}
             </span>
             {!isReserved(alias) && (
               <>
                 <button
                   type="button"
                   class="command"
-                  onClick={() => save(workspace, `Rename ${name} to ${alias}`, { ...character, name: alias, aliases: [name, ...without(alias)] })}
+                  onClick={() =>
+                    save(workspace, `Rename ${name} to ${alias}`, {
+                      ...character,
+                      name: alias,
+                      aliases: [name, ...without(alias)],
+                    })
+                  }
                 >
                   Make main name
                 </button>
-                <button type="button" class="command" title="Make this a separate character" onClick={() => split(alias)}>
+                <button
+                  type="button"
+                  class="command"
+                  title="Make this a separate character"
+                  onClick={() => split(alias)}
+                >
                   Split off
                 </button>
               </>
             )}
-            <button type="button" class="command" onClick={() => save(workspace, `Remove the alias ${alias}`, { ...character, aliases: without(alias) })}>
+            <button
+              type="button"
+              class="command"
+              onClick={() =>
+                save(workspace, `Remove the alias ${alias}`, { ...character, aliases: without(alias) })
+              }
+            >
               Remove
             </button>
           </li>
         ))}
-        {workspace.cast.value.family(id).slice(1).map((absorbed) => (
-          <li key={absorbed.id} class="actions">
-            <span class="spacer">
-              {namesOf(absorbed).join(", ")} <small class="muted">merged in</small>
-            </span>
-            <button type="button" class="command" onClick={() => save(workspace, `Separate ${absorbed.name}`, { ...absorbed, merged_into: null })}>
-              Separate
-            </button>
-          </li>
-        ))}
+        {workspace.cast.value
+          .family(id)
+          .slice(1)
+          .map((absorbed) => (
+            <li key={absorbed.id} class="actions">
+              <span class="spacer">
+                {namesOf(absorbed).join(", ")} <small class="muted">merged in</small>
+              </span>
+              <button
+                type="button"
+                class="command"
+                onClick={() =>
+                  save(workspace, `Separate ${absorbed.name}`, { ...absorbed, merged_into: null })
+                }
+              >
+                Separate
+              </button>
+            </li>
+          ))}
       </ul>
       <NameForm label="Another name for them" action="Add alias" onName={add} />
       {offers.length > 0 && (
@@ -138,7 +189,11 @@ function MergeOrDelete({ workspace, character, onClose }: CharacterProps) {
     <>
       <h3>Merge or delete</h3>
       <div class="actions">
-        <select class="spacer" aria-label="Another character" onChange={(event) => setOtherId(event.currentTarget.value)}>
+        <select
+          class="spacer"
+          aria-label="Another character"
+          onChange={(event) => setOtherId(event.currentTarget.value)}
+        >
           <option value="">Choose another character…</option>
           {others
             .toSorted((a, b) => cast.name(a.id).localeCompare(cast.name(b.id)))
@@ -158,16 +213,27 @@ function MergeOrDelete({ workspace, character, onClose }: CharacterProps) {
         >
           Merge into them
         </button>
-        <button type="button" class="danger" onClick={() => workspace.attempt(() => remove(workspace, character.id, other).then(onClose))}>
+        <button
+          type="button"
+          class="danger"
+          onClick={() => workspace.attempt(() => remove(workspace, character.id, other).then(onClose))}
+        >
           {other ? "Delete, and give them the uses" : "Delete"}
         </button>
       </div>
-      <p class="hint">A merge can be separated at any time. Deleting without an heir leaves their quotations without a speaker.</p>
+      <p class="hint">
+        A merge can be separated at any time. Deleting without an heir leaves their quotations without a
+        speaker.
+      </p>
     </>
   );
 }
 
-export function CharacterDialog({ workspace, id, onClose }: Props & { id: string | null; onClose: () => void }) {
+export function CharacterDialog({
+  workspace,
+  id,
+  onClose,
+}: Props & { id: string | null; onClose: () => void }) {
   const cast = workspace.cast.value;
   const character = id === null ? undefined : cast.get(id);
   if (!character) {
@@ -187,7 +253,11 @@ export function CharacterDialog({ workspace, id, onClose }: Props & { id: string
     if (!name || name === cast.name(character.id)) return;
     // A built-in entry keeps its reserved name as an alias.
     const aliases = distinct([...character.aliases, ...[character.name].filter(isReserved)]);
-    save(workspace, `Rename to ${name}`, { ...character, name, aliases: aliases.filter((alias) => alias !== name) });
+    save(workspace, `Rename to ${name}`, {
+      ...character,
+      name,
+      aliases: aliases.filter((alias) => alias !== name),
+    });
   };
   const showUses = () => {
     workspace.search.value = { query: "", who: character.id };
@@ -207,7 +277,9 @@ export function CharacterDialog({ workspace, id, onClose }: Props & { id: string
               defaultValue={cast.name(character.id)}
               maxLength={MAX_NAME}
               onBlur={(event) => rename(event.currentTarget)}
-              onKeyDown={(event) => ["Enter", "Escape"].includes(event.key) && event.currentTarget.closest("dialog")?.focus()}
+              onKeyDown={(event) =>
+                ["Enter", "Escape"].includes(event.key) && event.currentTarget.closest("dialog")?.focus()
+              }
             />
           </div>
           <div class="field">
@@ -215,7 +287,12 @@ export function CharacterDialog({ workspace, id, onClose }: Props & { id: string
             <select
               id="gender"
               value={character.gender}
-              onChange={(event) => save(workspace, "Gender", { ...character, gender: event.currentTarget.value as Character["gender"] })}
+              onChange={(event) =>
+                save(workspace, "Gender", {
+                  ...character,
+                  gender: event.currentTarget.value as Character["gender"],
+                })
+              }
             >
               {Object.entries(GENDERS).map(([value, label]) => (
                 <option key={value} value={value}>

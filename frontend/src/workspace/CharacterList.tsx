@@ -18,7 +18,8 @@ function Duplicates({ workspace }: Props) {
   const key = `quoth:distinct:${workspace.opening.layer}`;
   const dismissed = useSignal<string[]>(JSON.parse(localStorage.getItem(key) ?? "[]"));
   const pairs = (workspace.chapters.overview.value?.duplicates ?? []).filter(
-    (pair) => !dismissed.value.includes(pair.join()) && pair.every((id) => cast.get(id)?.merged_into === null),
+    (pair) =>
+      !dismissed.value.includes(pair.join()) && pair.every((id) => cast.get(id)?.merged_into === null),
   );
   const [keeper, absorbed] = (pairs[0] ?? []).map((id) => cast.get(id));
   if (!keeper || !absorbed || !workspace.editable.value) return null;
@@ -50,7 +51,9 @@ export function CharacterList({ workspace }: Props) {
   const ranks = useRef<Map<string, number> | null>(null);
   if (spoken) ranks.current ??= new Map(cast.living.map(({ id }) => [id, count(id)]));
   const rank = (id: string) => ranks.current?.get(id) ?? 0;
-  const listed = query.value.trim() ? cast.find(query.value) : cast.living.toSorted((a, b) => rank(b.id) - rank(a.id));
+  const listed = query.value.trim()
+    ? cast.find(query.value)
+    : cast.living.toSorted((a, b) => rank(b.id) - rank(a.id));
   const answerable = useComputed(() => workspace.editable.value && workspace.current.value !== null).value;
   return (
     <>
@@ -71,7 +74,12 @@ export function CharacterList({ workspace }: Props) {
           const aliases = cast.names(id).filter((other) => other !== name && !isReserved(other));
           return (
             <li key={id} data-character={id}>
-              <button type="button" class="row" title={`Edit ${name}`} onClick={() => show(workspace, { kind: "character", id })}>
+              <button
+                type="button"
+                class="row"
+                title={`Edit ${name}`}
+                onClick={() => show(workspace, { kind: "character", id })}
+              >
                 <span class="clipped">{name}</span>
                 <span class="count">{count(id) || ""}</span>
                 {aliases.length > 0 && <small class="clipped">{aliases.join(", ")}</small>}

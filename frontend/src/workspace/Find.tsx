@@ -71,7 +71,12 @@ export function Find({ workspace }: Props) {
   );
   const people = cast.living.map(({ id }): [string, string] => [id, cast.name(id)]).sort(byLabel);
   const turn = (label: string, to: number) => (
-    <button type="button" class="command" disabled={to < 0 || to >= (data?.total ?? 0)} onClick={() => setPage({ of: question, skip: to })}>
+    <button
+      type="button"
+      class="command"
+      disabled={to < 0 || to >= (data?.total ?? 0)}
+      onClick={() => setPage({ of: question, skip: to })}
+    >
       {label}
     </button>
   );
@@ -95,7 +100,12 @@ export function Find({ workspace }: Props) {
       />
       {!query.trim() && (
         <>
-          <Menu label="Show" value={filter.show ?? ""} options={Object.entries(SHOWS)} onChoose={(show) => setFilter({ ...filter, show } as ExcerptQuery)} />
+          <Menu
+            label="Show"
+            value={filter.show ?? ""}
+            options={Object.entries(SHOWS)}
+            onChoose={(show) => setFilter({ ...filter, show } as ExcerptQuery)}
+          />
           <Menu
             label="Character"
             value={wish.who}
@@ -105,7 +115,12 @@ export function Find({ workspace }: Props) {
             }}
           />
           {wish.who && (
-            <Menu label="Role" value={filter.role ?? ""} options={Object.entries(ROLES)} onChoose={(role) => setFilter({ ...filter, role } as ExcerptQuery)} />
+            <Menu
+              label="Role"
+              value={filter.role ?? ""}
+              options={Object.entries(ROLES)}
+              onChoose={(role) => setFilter({ ...filter, role } as ExcerptQuery)}
+            />
           )}
         </>
       )}

@@ -8,7 +8,10 @@ const STEPS = { do: "", undo: "Undo: ", redo: "Redo: " };
 
 export function HistoryDialog({ workspace, onClose }: Props & { onClose: () => void }) {
   const id = workspace.currentId.value ?? "";
-  const { data, error } = useFetched(() => workspace.store.outbox.saved().then(() => workspace.api.history(id)), [id]);
+  const { data, error } = useFetched(
+    () => workspace.store.outbox.saved().then(() => workspace.api.history(id)),
+    [id],
+  );
   return (
     <Dialog title="History of this quotation" onClose={onClose}>
       {error && <p class="notice error">{error}</p>}
@@ -21,8 +24,13 @@ export function HistoryDialog({ workspace, onClose }: Props & { onClose: () => v
           return (
             <li key={id}>
               <b>{STEPS[step] + label}</b> <span class="muted">{`${by}, ${when(made_at)}`}</span>
-              {change?.before && before.filter((line) => !after.includes(line)).map((line) => <del key={line}>{line}</del>)}
-              {after.filter((line) => !before.includes(line)).map((line) => <ins key={line}>{line}</ins>)}
+              {change?.before &&
+                before.filter((line) => !after.includes(line)).map((line) => <del key={line}>{line}</del>)}
+              {after
+                .filter((line) => !before.includes(line))
+                .map((line) => (
+                  <ins key={line}>{line}</ins>
+                ))}
             </li>
           );
         })}

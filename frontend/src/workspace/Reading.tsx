@@ -21,9 +21,7 @@ export function Reading({ workspace }: Props) {
     },
     [workspace, answering],
   );
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new chapter starts at its top.
   useLayoutEffect(() => pane.current?.scrollTo(0, 0), [index]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: these are the moves to follow.
   useLayoutEffect(() => {
     if (pane.current && !answering.selection.peek()) reveal(pane.current, found ? ".found" : ".part.current");
   }, [index, found, current]);
@@ -39,7 +37,9 @@ export function Reading({ workspace }: Props) {
         extra={extra}
         commands={selectionCommands(workspace)}
         onSelect={workspace.editable.value && !outside ? select : undefined}
-        onPick={(quotation, mention) => workspace.pick(quotation.id, quotation.id === current ? mention : null)}
+        onPick={(quotation, mention) =>
+          workspace.pick(quotation.id, quotation.id === current ? mention : null)
+        }
       />
     </main>
   );

@@ -15,7 +15,11 @@ export function SaveState({ workspace }: Props) {
   const fixed = !workspace.editable.value && count === 0;
   return (
     <span class={`save-state ${state}`} data-settled={settled}>
-      {fixed ? (workspace.opening.editable || workspace.opening.submitted ? "Submitted" : "Read only") : words}
+      {fixed
+        ? workspace.opening.editable || workspace.opening.submitted
+          ? "Submitted"
+          : "Read only"
+        : words}
     </span>
   );
 }
@@ -29,7 +33,11 @@ function Conflict({ workspace, conflict }: Props & { conflict: Schemas["EditConf
   const here = ({ kind, key, after }: Difference) =>
     (kind === "character" ? store.characters : store.quotations).value.get(key) ?? after;
   const lines = (rows: Difference["after"][]) =>
-    rows.slice(0, 5).flatMap((row) => describe(row?.value, workspace.context.value).map((line) => <p key={line}>{line}</p>));
+    rows
+      .slice(0, 5)
+      .flatMap((row) =>
+        describe(row?.value, workspace.context.value).map((line) => <p key={line}>{line}</p>),
+      );
   return (
     <Dialog title="This was also changed in another tab or window">
       <div class="columns tight versions">
@@ -70,7 +78,9 @@ export function SaveTrouble({ workspace }: Props) {
       </div>
     );
   }
-  const kept = store.outbox.fragile.value ? "Keep this tab open: your changes are only here" : "Your changes are kept in this browser";
+  const kept = store.outbox.fragile.value
+    ? "Keep this tab open: your changes are only here"
+    : "Your changes are kept in this browser";
   return (
     <p class="notice warning banner" role="alert">
       {trouble.kind === "offline" ? (

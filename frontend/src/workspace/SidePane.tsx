@@ -17,7 +17,12 @@ function ChapterList({ workspace }: Props) {
         const { quotations = 0, finished = 0, flagged = 0 } = progress.value[index] ?? {};
         return (
           <li key={span[0]}>
-            <button type="button" class="row" aria-current={index === open.value.index} onClick={() => workspace.openChapter(index)}>
+            <button
+              type="button"
+              class="row"
+              aria-current={index === open.value.index}
+              onClick={() => workspace.openChapter(index)}
+            >
               {title}
               {quotations > 0 && (
                 <small>
@@ -36,7 +41,6 @@ function ChapterList({ workspace }: Props) {
 function Guidelines({ workspace }: Props) {
   const { data, error } = useFetched(workspace.api.guidelines, []);
   if (!data) return <p class="muted">{error}</p>;
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: the server renders Markdown with HTML escaped.
   // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
   return <article class="prose guidelines" tabIndex={0} dangerouslySetInnerHTML={{ __html: data.html }} />;
 }

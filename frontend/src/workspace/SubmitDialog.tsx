@@ -7,7 +7,10 @@ import { Excerpts } from "./Find";
 
 export function SubmitDialog({ workspace, onClose }: Props & { onClose: () => void }) {
   const { api, store } = workspace;
-  const { data, error } = useFetched(() => store.outbox.saved().then(() => api.excerpts({ show: "unfinished" })), []);
+  const { data, error } = useFetched(
+    () => store.outbox.saved().then(() => api.excerpts({ show: "unfinished" })),
+    [],
+  );
   const [refusal, setRefusal] = useState("");
   async function submit(): Promise<void> {
     await store.outbox.saved();
@@ -23,7 +26,9 @@ export function SubmitDialog({ workspace, onClose }: Props & { onClose: () => vo
         <>
           {data.total > 0 ? (
             <>
-              <p class="notice warning">Unfinished: {counted(data.total, "quotation")}. They will not count as your answers.</p>
+              <p class="notice warning">
+                Unfinished: {counted(data.total, "quotation")}. They will not count as your answers.
+              </p>
               <Excerpts workspace={workspace} excerpts={data.excerpts} onGo={onClose} />
             </>
           ) : (
@@ -31,7 +36,11 @@ export function SubmitDialog({ workspace, onClose }: Props & { onClose: () => vo
           )}
           <div class="actions spread">
             <p class="muted">You cannot change it afterwards, until your lead reopens it or opens a round.</p>
-            <button type="button" class="primary" onClick={() => submit().catch((failure: Error) => setRefusal(failure.message))}>
+            <button
+              type="button"
+              class="primary"
+              onClick={() => submit().catch((failure: Error) => setRefusal(failure.message))}
+            >
               {data.total > 0 ? "Submit anyway" : "Submit"}
             </button>
           </div>

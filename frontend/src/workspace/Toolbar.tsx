@@ -10,7 +10,9 @@ function Totals({ workspace }: Props) {
   const sum = (count: "finished" | "quotations") =>
     progress.reduce((total, chapter) => total + (chapter?.[count] ?? 0), 0).toLocaleString("en");
   return (
-    <span class="muted totals">{progress.every(Boolean) && `${sum("finished")} of ${sum("quotations")} confirmed`}</span>
+    <span class="muted totals">
+      {progress.every(Boolean) && `${sum("finished")} of ${sum("quotations")} confirmed`}
+    </span>
   );
 }
 
@@ -67,9 +69,15 @@ function Cell({ workspace, first, stop }: Props & { first: number; stop: number 
   // As text, so that the cell is drawn again only when one of these changes.
   const facts = useComputed(() => {
     const own = chapters.progress.value.slice(first, stop);
-    const sum = (count: "quotations" | "finished" | "flagged") => own.reduce((n, c) => n + (c?.[count] ?? 0), 0);
+    const sum = (count: "quotations" | "finished" | "flagged") =>
+      own.reduce((n, c) => n + (c?.[count] ?? 0), 0);
     const { index } = chapters.open.value;
-    return [sum("quotations"), sum("finished"), sum("flagged"), Number(first <= index && index < stop)].join();
+    return [
+      sum("quotations"),
+      sum("finished"),
+      sum("flagged"),
+      Number(first <= index && index < stop),
+    ].join();
   });
   const [all = 0, finished = 0, flagged, open] = facts.value.split(",").map(Number);
   const label = `${chapters.all[first]?.title}: ${finished} of ${all} confirmed`;
@@ -93,7 +101,10 @@ export function BookStrip({ workspace }: Props) {
   const cells = useMemo(() => {
     const count = workspace.chapters.all.length;
     const step = Math.ceil(count / STRIP_CELLS);
-    return Array.from({ length: Math.ceil(count / step) }, (_, at) => [at * step, Math.min(count, (at + 1) * step)]);
+    return Array.from({ length: Math.ceil(count / step) }, (_, at) => [
+      at * step,
+      Math.min(count, (at + 1) * step),
+    ]);
   }, [workspace]);
   return (
     <nav class="book-strip" aria-label="The whole book">

@@ -9,7 +9,8 @@ import type { Store } from "./store";
 
 export const startOf = (quotation: Quotation): number => quotation.parts[0]?.[0] ?? 0;
 
-const passageOf = ({ text, span, paragraphs }: Schemas["ChapterView"]) => new Passage(text, span[0], paragraphs);
+const passageOf = ({ text, span, paragraphs }: Schemas["ChapterView"]) =>
+  new Passage(text, span[0], paragraphs);
 
 export class Chapters {
   readonly all: readonly Schemas["Chapter"][];
@@ -75,9 +76,12 @@ export class Chapters {
     for (const held of left) this.passages.delete(held);
     batch(() => {
       const overview = this.overview.value;
-      if (overview) this.overview.value = { ...overview, chapters: overview.chapters.map((c, at) => known[at] ?? c) };
+      if (overview)
+        this.overview.value = { ...overview, chapters: overview.chapters.map((c, at) => known[at] ?? c) };
       const before = this.store.quotations.value.values();
-      const last = Math.max(...[...before].map(({ value }) => startOf(value)).filter((at) => at < passage.span[0]));
+      const last = Math.max(
+        ...[...before].map(({ value }) => startOf(value)).filter((at) => at < passage.span[0]),
+      );
       this.store.forget((q) => !this.passages.has(this.indexAt(spanOf(q)[0])) && startOf(q) !== last);
       this.open.value = { index, passage };
     });

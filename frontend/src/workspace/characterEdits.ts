@@ -32,7 +32,8 @@ export function merge(workspace: Workspace, absorbed: Character, keeper: Charact
 export async function remove(workspace: Workspace, id: string, heir: Character | undefined): Promise<void> {
   const uses = await fetched(workspace, () => workspace.api.uses(id));
   const { cast } = workspace.context.value;
-  const passed = (ids: string[]) => distinct(ids.flatMap((who) => (cast.same(who, id) ? (heir?.id ?? []) : who)));
+  const passed = (ids: string[]) =>
+    distinct(ids.flatMap((who) => (cast.same(who, id) ? (heir?.id ?? []) : who)));
   const quotations = stored(workspace, uses).map((quotation) => ({
     ...quotation,
     speaker: quotation.speaker && (passed([quotation.speaker])[0] ?? null),
@@ -58,7 +59,8 @@ export async function splitOff(workspace: Workspace, character: Character, alias
     .map(({ span }) => span);
   const fresh = newCharacter(newId(), alias);
   const names = (place: Span): boolean => spans.some((span) => contains(place, span));
-  const moved = (ids: string[]) => distinct(ids.map((who) => (cast.same(who, character.id) ? fresh.id : who)));
+  const moved = (ids: string[]) =>
+    distinct(ids.map((who) => (cast.same(who, character.id) ? fresh.id : who)));
   const before = stored(workspace, found);
   const quotations = before.map((quotation) => ({
     ...quotation,
@@ -73,7 +75,8 @@ export async function splitOff(workspace: Workspace, character: Character, alias
     characters: byId([rest, fresh]),
     quotations: byId(quotations),
   });
-  return quotations.filter((quotation, at) => JSON.stringify(quotation) !== JSON.stringify(before[at])).length;
+  return quotations.filter((quotation, at) => JSON.stringify(quotation) !== JSON.stringify(before[at]))
+    .length;
 }
 
 function isWithin(name: string, before: string, words: string, after: string): boolean {
@@ -102,7 +105,8 @@ export function addMentions(workspace: Workspace, who: string, offers: readonly 
   for (const { quotation: id, excerpt } of offers) {
     const quotation = quotations.get(id) ?? workspace.store.quotations.value.get(id)?.value;
     const mention = { span: excerpt.span, referents: [who], suggested: false };
-    if (quotation) quotations.set(id, { ...quotation, mentions: inMentionOrder([...quotation.mentions, mention]) });
+    if (quotation)
+      quotations.set(id, { ...quotation, mentions: inMentionOrder([...quotation.mentions, mention]) });
   }
   workspace.commit(`Add mentions of ${workspace.cast.value.name(who)}`, { quotations });
 }

@@ -17,7 +17,8 @@ export function layerApi(id: number) {
     guidelines: () => dataOf(api.GET("/api/layers/{id}/guidelines/", { params })),
     history: (key: string) => dataOf(api.GET("/api/layers/{id}/history/", asking({ key }))),
     suggestions: (at: number) => dataOf(api.GET("/api/layers/{id}/suggestions/", asking({ at }))),
-    search: (query: string, skip: number) => dataOf(api.GET("/api/layers/{id}/search/", asking({ query, skip }))),
+    search: (query: string, skip: number) =>
+      dataOf(api.GET("/api/layers/{id}/search/", asking({ query, skip }))),
     excerpts: (query: ExcerptQuery) => dataOf(api.GET("/api/layers/{id}/excerpts/", asking(query))),
     uses: (key: string) => dataOf(api.GET("/api/layers/{id}/uses/", asking({ key }))),
     occurrences: (name: string) => dataOf(api.GET("/api/layers/{id}/occurrences/", asking({ name }))),

@@ -52,7 +52,10 @@ export class Live {
       known.delete(suggestion.quotation.id);
       // An unchanged one keeps its identity, so that its paragraph is not drawn again.
       const same = JSON.stringify(old?.quotation) === JSON.stringify(suggestion.quotation);
-      known.set(suggestion.quotation.id, old && same ? { ...suggestion, quotation: old.quotation } : suggestion);
+      known.set(
+        suggestion.quotation.id,
+        old && same ? { ...suggestion, quotation: old.quotation } : suggestion,
+      );
     }
     this.suggestions.value = new Map([...known].slice(-KEPT));
   }

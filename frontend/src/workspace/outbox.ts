@@ -28,9 +28,11 @@ export function sendingTo(layer: number): Send {
     const reason = detailOf(reply?.error);
     // Only Quoth's own answer counts: a captive portal says 200 to everything.
     if (status === 204) return null;
-    if (status === 409 && reply?.error) return { kind: "conflict", conflict: reply.error };
+    if (status === 409 && reply?.error)
+      return { kind: "conflict", conflict: reply.error as Schemas["EditConflict"] };
     if (status === 401 || reason?.startsWith("CSRF")) return { kind: "signed-out" };
-    if (status === 404 && reason) return { kind: "refused", reason: "You no longer have access to this work." };
+    if (status === 404 && reason)
+      return { kind: "refused", reason: "You no longer have access to this work." };
     return [400, 403].includes(status) && reason ? { kind: "refused", reason } : { kind: "offline" };
   };
 }

@@ -21,7 +21,9 @@ export async function openShelf(queue: string): Promise<Shelf> {
       database.createObjectStore("edits", { keyPath: "edit.id" }).createIndex("queue", "queue"),
   });
   // A browser that forbids storage still saves to the server, and the indicator says that nothing is kept.
-  const shelved: Shelved[] = await opening.then((db) => db.getAllFromIndex("edits", "queue", queue)).catch(() => []);
+  const shelved: Shelved[] = await opening
+    .then((db) => db.getAllFromIndex("edits", "queue", queue))
+    .catch(() => []);
   const orders = new Map(shelved.map(({ edit, order }) => [edit.id, order]));
   let latest = Math.max(0, ...orders.values());
   return {

@@ -45,7 +45,11 @@ export class Store {
 
   commit(label: string, { characters = [], quotations = [] }: Changes): void {
     const id = newId();
-    const differences = (kind: string, rows: ReadonlyMap<string, unknown>, values: Iterable<[string, unknown]>) =>
+    const differences = (
+      kind: string,
+      rows: ReadonlyMap<string, unknown>,
+      values: Iterable<[string, unknown]>,
+    ) =>
       [...new Map(values)].map(([key, value]) => ({
         kind,
         key,
@@ -70,7 +74,12 @@ export class Store {
     const [from, to] = redo ? [this.redoable, this.undoable] : [this.undoable, this.redoable];
     const target = from.value.at(-1);
     if (!target) return null;
-    const edit = { id: newId(), label: target.label, changes: target.changes.map(reversed), reverts: target.id };
+    const edit = {
+      id: newId(),
+      label: target.label,
+      changes: target.changes.map(reversed),
+      reverts: target.id,
+    };
     batch(() => {
       this.issue(edit);
       from.value = from.value.slice(0, -1);
@@ -103,7 +112,9 @@ export class Store {
   }
 
   forget(unwanted: (quotation: Quotation) => boolean): void {
-    this.quotations.value = rowsById([...this.quotations.value.values()].filter(({ value }) => !unwanted(value)));
+    this.quotations.value = rowsById(
+      [...this.quotations.value.values()].filter(({ value }) => !unwanted(value)),
+    );
   }
 
   /** Settle a conflict by saving this tab's edit over the other. */
@@ -127,7 +138,8 @@ export class Store {
       if (trouble?.kind === "conflict") this.apply(rebased(first, trouble.conflict).map(reversed));
       this.undoable.value = [];
       this.redoable.value = [];
-      for (const heard of this.listeners) heard.splice(0, Infinity, ...heard.filter((e) => !dropped.includes(e)));
+      for (const heard of this.listeners)
+        heard.splice(0, Infinity, ...heard.filter((e) => !dropped.includes(e)));
       this.outbox.drop(dropped);
     });
   }

@@ -25,17 +25,26 @@ export function keepUp(workspace: Workspace): void {
   // Suggestions follow what the server has, so they are asked for after the save and never delay it.
   effect(() => {
     const [at, cast] = [place.value, workspace.cast.value];
-    if (cast && saved.value && editable.value && workspace.context.value.aided) untracked(() => live.refresh(at));
+    if (cast && saved.value && editable.value && workspace.context.value.aided)
+      untracked(() => live.refresh(at));
   });
 
   const link = () => history.replaceState(null, "", `?at=${place.value}`);
   const remember = () => editable.value && quietly(api.rememberPosition(place.value));
   afterPause(150, () => place.value, link);
   afterPause(1500, () => place.value, remember);
-  afterPause(2500, () => saved.value, () => quietly(chapters.recount()));
-  afterPause(6000, () => workspace.notice.value, () => {
-    workspace.notice.value = null;
-  });
+  afterPause(
+    2500,
+    () => saved.value,
+    () => quietly(chapters.recount()),
+  );
+  afterPause(
+    6000,
+    () => workspace.notice.value,
+    () => {
+      workspace.notice.value = null;
+    },
+  );
 
   addEventListener("online", () => outbox.flush());
   addEventListener("pagehide", remember);

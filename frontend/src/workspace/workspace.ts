@@ -4,7 +4,7 @@ import { Answering } from "../answer/answering";
 import { Cast, peopleOf } from "../answer/cast";
 import { type Context, withAddressees } from "../answer/corrections";
 import { isFinished } from "../answer/status";
-import type { Quotation, Schemas, Span } from "../api/types";
+import type { Schemas, Span } from "../api/types";
 import { holds, spanOf } from "../text/spans";
 import { Chapters, startOf } from "./chapters";
 import { type LayerApi, layerApi } from "./layerApi";
@@ -56,7 +56,9 @@ export class Workspace {
     this.settleAt(opening.at);
   }
 
-  readonly cast = computed(() => new Cast([...this.store.characters.value.values()].map(({ value }) => value)));
+  readonly cast = computed(
+    () => new Cast([...this.store.characters.value.values()].map(({ value }) => value)),
+  );
 
   readonly context = computed<Context>(() => {
     const { index, passage } = this.chapters.open.value;
@@ -68,7 +70,8 @@ export class Workspace {
     const [context, present, listed] = [this.context.value, this.present.value, this.store.characters.value];
     return this.chapters.rows.value.map((row) => {
       const suggested = this.live.of(row)?.quotation;
-      const quotation = suggested && peopleOf(suggested).every((id) => listed.has(id)) ? suggested : row.value;
+      const quotation =
+        suggested && peopleOf(suggested).every((id) => listed.has(id)) ? suggested : row.value;
       const open = !quotation.confirmed && (quotation.suggested.includes("addressees") || !context.aided);
       if (!present || !open || !holds(present.span, startOf(quotation))) return quotation;
       const people = present.people.filter((id) => listed.has(id));
@@ -76,7 +79,9 @@ export class Workspace {
       if (speaker === null || !context.cast.includes(people, speaker)) return quotation;
       const others = people.filter((id) => !context.cast.same(id, speaker));
       const set = !quotation.suggested.includes("addressees") && quotation.addressees.length > 0;
-      return set ? quotation : { ...withAddressees(quotation, others, context), suggested: quotation.suggested };
+      return set
+        ? quotation
+        : { ...withAddressees(quotation, others, context), suggested: quotation.suggested };
     });
   });
 
@@ -151,13 +156,17 @@ export class Workspace {
     const next = own[own.findIndex(({ id }) => id === this.currentId.value) + direction];
     if (next) this.pick(next.id);
     else if (this.chapters.all[index + direction]) {
-      this.inChapterAt(index + direction, () => this.pick(this.inChapter.value.at(direction > 0 ? 0 : -1)?.id ?? null));
+      this.inChapterAt(index + direction, () =>
+        this.pick(this.inChapter.value.at(direction > 0 ? 0 : -1)?.id ?? null),
+      );
     }
   }
 
   /** To the first unfinished quotation after `offset`, round the end of the book if need be. */
   toUnfinished(offset: number): void {
-    const next = this.inChapter.value.find((quotation) => startOf(quotation) > offset && !isFinished(quotation));
+    const next = this.inChapter.value.find(
+      (quotation) => startOf(quotation) > offset && !isFinished(quotation),
+    );
     if (next) {
       this.pick(next.id);
       return;
@@ -167,7 +176,9 @@ export class Workspace {
     const chapter = ahead.find((at) => !progress[at] || progress[at].finished < progress[at].quotations);
     if (chapter === undefined) {
       this.answering.turnTo(null);
-      this.tell(`Every quotation is confirmed.${this.opening.kind === "annotator" ? " You can submit." : ""}`);
+      this.tell(
+        `Every quotation is confirmed.${this.opening.kind === "annotator" ? " You can submit." : ""}`,
+      );
     } else {
       this.inChapterAt(chapter, () => {
         this.pick(null);

@@ -13,7 +13,8 @@ import { startOf } from "./chapters";
 import { byId } from "./store";
 import type { Overlay, Workspace } from "./workspace";
 
-const isAssigned = (workspace: Workspace, offset: number): boolean => holds(workspace.opening.assigned, offset);
+const isAssigned = (workspace: Workspace, offset: number): boolean =>
+  holds(workspace.opening.assigned, offset);
 
 function confirm(workspace: Workspace, quotation: Quotation): void {
   batch(() => {
@@ -33,7 +34,9 @@ function remove(workspace: Workspace, quotation: Quotation): void {
 function join(workspace: Workspace, first: Quotation, second: Quotation): void {
   batch(() => {
     const whole = joined(first, second);
-    workspace.commit("Join with the previous quotation", { quotations: [...byId([whole]), [second.id, null]] });
+    workspace.commit("Join with the previous quotation", {
+      quotations: [...byId([whole]), [second.id, null]],
+    });
     workspace.pick(whole.id);
   });
 }
@@ -51,7 +54,9 @@ function splitting(workspace: Workspace, quotation: Quotation | null, offset: nu
 
 function togglePresent(workspace: Workspace, quotation: Quotation): void {
   const span: Span = [startOf(quotation), workspace.context.value.passage.span[1]];
-  workspace.present.value = workspace.present.value ? null : { span, people: [...new Set(conversing(quotation))] };
+  workspace.present.value = workspace.present.value
+    ? null
+    : { span, people: [...new Set(conversing(quotation))] };
 }
 
 export function quotationCommands(workspace: Workspace) {
@@ -112,7 +117,10 @@ function addQuotation(workspace: Workspace, selection: Span): void {
   const donors = workspace.shown.value.filter(({ parts }) => parts.some((part) => overlaps(part, selection)));
   const parts = asParts(passage, selection);
   const added = withParts(newQuotation(newId(), parts, aided), parts, donors);
-  const rests = donors.map((donor): [string, Quotation | null] => [donor.id, withoutWords(donor, selection, passage)]);
+  const rests = donors.map((donor): [string, Quotation | null] => [
+    donor.id,
+    withoutWords(donor, selection, passage),
+  ]);
   batch(() => {
     workspace.commit("New quotation", { quotations: [...rests, ...byId([added])] });
     workspace.pick(added.id);
@@ -131,10 +139,13 @@ export function selectionCommands(workspace: Workspace): Command[] {
 
 async function revert(workspace: Workspace, redo: boolean): Promise<void> {
   const { store } = workspace;
-  if ((redo ? store.redoable : store.undoable).value.length === 0) await store.recall(workspace.api.undoStacks);
+  if ((redo ? store.redoable : store.undoable).value.length === 0)
+    await store.recall(workspace.api.undoStacks);
   batch(() => {
     const edit = store.revert(redo);
-    workspace.tell(edit ? `${redo ? "Redone" : "Undone"}: ${edit.label}` : `Nothing to ${redo ? "redo" : "undo"}.`);
+    workspace.tell(
+      edit ? `${redo ? "Redone" : "Undone"}: ${edit.label}` : `Nothing to ${redo ? "redo" : "undo"}.`,
+    );
     const quotations = edit?.changes.filter((change) => change.kind === "quotation") ?? [];
     const row = quotations.find(({ after }) => after)?.after ?? quotations[0]?.before;
     if (row && quotations.length <= 3) workspace.goTo(startOf(row.value));
@@ -148,7 +159,8 @@ export function show(workspace: Workspace, overlay: Overlay): void {
 export function pageCommands(workspace: Workspace) {
   const { editable, chapters } = workspace;
   const { index } = chapters.open.value;
-  const reverting = (redo: boolean) => given(editable.value, () => workspace.attempt(() => revert(workspace, redo)));
+  const reverting = (redo: boolean) =>
+    given(editable.value, () => workspace.attempt(() => revert(workspace, redo)));
   const opening = (at: number) => given(chapters.all[at], () => workspace.openChapter(at));
   return {
     undo: { key: "u", label: "Undo", run: reverting(false) },

@@ -3,7 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
-from annotator.scheme import Character, CharacterId, InputError, Quotation, Span
+from annotator.scheme.characters import Character, CharacterId
+from annotator.scheme.errors import InputError
+from annotator.scheme.quotations import Quotation
+from annotator.scheme.spans import Span
 
 MAX_NAME = 200
 MAX_NOTE = 5000

@@ -1,0 +1,1 @@
+import{f as e,p as t}from"./client-C1VTmdcl.js";function n(n,r){let[i,a]=e({});return t(()=>{let e=!0;return n().then(t=>e&&a({data:t}),t=>e&&a({error:t.message})),()=>{e=!1}},r),i}export{n as t};
