@@ -38,7 +38,12 @@ def pytest(*arguments, without=(), **settings):
 def pytest_on_postgres():
     # Tests that bring their own database, or use none, would only repeat themselves.
     with postgres("fsync=off") as server:
-        pytest("-n2", "--only-database-tests", without=["corpus"], QUOTH_TEST_DATABASE_URL=server.url())
+        pytest(
+            "-n2",
+            "--only-database-tests",
+            without=["corpus", "browser"],
+            QUOTH_TEST_DATABASE_URL=server.url(),
+        )
 
 
 def check_bundle():

@@ -1,13 +1,17 @@
+import uuid
+
 import hypothesis
 import pytest
 from django.test import Client
+from msgspec.structs import replace
 from rest_framework.test import APIClient
 
 from annotator.models import Membership, Role, User
-from annotator.services.assignments import assign_novel
-from annotator.services.layers import write_draft
+from annotator.services.assignments import adopt_work, assign_novel, submit_assignment
+from annotator.services.layers import read_layer, write_draft
 from annotator.services.novels import add_novel
 from annotator.services.projects import create_project
+from annotator.services.workspace.edits import NewEdit, QuotationChange, apply_edit
 from tests import story
 
 hypothesis.settings.register_profile(
@@ -97,3 +101,35 @@ def pages_as(db):
 @pytest.fixture
 def api_as(db):
     return lambda user: signed_in(APIClient(), user)
+
+
+@pytest.fixture
+def unaided(novel, annotator_a):
+    """A layer with the story's spans and no suggestions, so that nothing depends on the model."""
+    return assign_novel(novel, annotator_a, aid="none").layer
+
+
+@pytest.fixture
+def answered(novel, annotator_a):
+    """A layer in which the story is rightly annotated."""
+    return adopt_work(novel, story.ANSWERS, annotator=annotator_a).layer
+
+
+@pytest.fixture
+def disputed(novel, answered, annotator_b):
+    """Two submitted layers, which differ on the speaker of q2 and on the type and addressees of q3."""
+    other = adopt_work(novel, story.OTHER_ANSWERS, annotator=annotator_b).layer
+    for layer in (answered, other):
+        submit_assignment(layer.assignment)
+    return answered, other
+
+
+def stored(layer, key):
+    return next((quotation for quotation in read_layer(layer).quotations if quotation.id == key), None)
+
+
+def edit(layer, key, **changes):
+    """Change a quotation as its annotator would."""
+    version = layer.quotations.get(key=key).version
+    change = QuotationChange(key=key, base=version, value=replace(stored(layer, key), **changes))
+    apply_edit(layer, NewEdit(uuid.uuid4(), "Edit", [change]), by=layer.owner)

@@ -1,5 +1,7 @@
 """A two-chapter story written for the tests, with a draft in which every suggestion is right."""
 
+from msgspec.structs import replace
+
 from annotator.scheme import ATTRIBUTES, Annotations, Book, Chapter, Character, Mention, Quotation, Span
 
 TEXT = """Chapter 1
@@ -98,4 +100,16 @@ DRAFT = Annotations(
             {"We": ("captain", "nora")},
         ),
     ),
+)
+
+ANSWERS = replace(DRAFT, quotations=tuple(replace(q, confirmed=True, suggested=()) for q in DRAFT.quotations))
+
+
+def with_changes(annotations, **changes):
+    quotations = (replace(q, **changes.get(q.id, {})) for q in annotations.quotations)
+    return replace(annotations, quotations=tuple(quotations))
+
+
+OTHER_ANSWERS = with_changes(
+    ANSWERS, q2={"speaker": "wife"}, q3={"type": "Anaphoric", "addressees": ("nora",)}
 )

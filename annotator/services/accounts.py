@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Mapping
 
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.http import HttpRequest
 from django.urls import reverse
@@ -27,7 +26,7 @@ def user_of_token(secret: str) -> User | None:
 class ResetTokens(PasswordResetTokenGenerator):
     """A link dies when the account's projects change, so that its holder can never reach a further one."""
 
-    def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         memberships = list(Membership.objects.filter(user=user.pk).values_list("pk", "role"))
         return f"{super()._make_hash_value(user, timestamp)}{memberships}"
 

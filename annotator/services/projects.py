@@ -2,7 +2,7 @@ from importlib.resources import files
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from annotator.models import Membership, Project, Role, User
@@ -41,7 +41,7 @@ def guidelines_markdown(project: Project) -> str:
 
 
 def guidelines_html(project: Project) -> SafeString:
-    return mark_safe(_MARKDOWN.render(guidelines_markdown(project)))
+    return SafeString(_MARKDOWN.render(guidelines_markdown(project)))
 
 
 @transaction.atomic

@@ -98,7 +98,7 @@ def could_be_one(one: PersonName, other: PersonName) -> bool:
     """Whether nothing in two names tells their bearers apart."""
     return (
         genders_agree(one.gender, other.gender)
-        and {one.title, other.title} != {"mrs", "miss"}
+        and {one.title, other.title} not in ({"mrs", "miss"}, {"lady", "miss"})
         and (not one.first or not other.first or one.first in forms_of(other.first))
         and (not one.last or not other.last or one.last == other.last)
     )

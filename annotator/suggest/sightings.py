@@ -38,6 +38,8 @@ _VERB_LAST = re.compile(r"\W{0,6}(?:[Tt]he|[Aa]n?)\s+([\w-]+(?:\s+[\w-]+){1,3})"
 _NARRATOR_TAG = re.compile(r"\W{0,6}(?:I\s+([a-z]+)|([a-z]+)\s+I\b)")
 _PLACING = wordset("in at into near from through reached à en")
 _ARTICLES = wordset("the a an le la les un une du au")
+_BYLINE = re.compile(r"(?:^|[\n\u2029,])\s*by\s+$", re.IGNORECASE)
+_TITLE_PAGE = 600  # Characters.
 _STEP = 1500  # Characters: about one exchange of a conversation.
 
 
@@ -91,6 +93,8 @@ class Sightings:
         usages: dict[str, Usage] = {}
         last_end, last_name = -100, ""
         for span, name in _chunks(text, lowered):
+            if span.start < _TITLE_PAGE and _BYLINE.search(text, max(0, span.start - 12), span.start):
+                continue
             usage = usages.get(name) or usages.setdefault(name, Usage())
             self._note(usage, span)
             if span.start - last_end < 50 and not _BREAK.search(text, last_end, span.start):

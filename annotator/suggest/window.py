@@ -44,6 +44,8 @@ def choose_candidates(roster: Roster, cues: Sequence[Cues], known: Iterable[Part
         weights[appearance.who] += int(2 * _WEIGHTS.get(appearance.role, 1))
     for speaker, addressees in known:
         weights.update(dict.fromkeys(addressees, 4) | ({speaker: 12} if speaker else {}))
+    # "His wife" may be someone whom these pages never name.
+    weights.update({kin: 1 for who, _ in weights.most_common(4) for kin in roster.family(who)})
     weights.update(dict.fromkeys(roster.narrators, 1000) | dict.fromkeys(roster.nobodies, 8))
     listed = [who for who, _ in weights.most_common() if who in roster.characters]
     spare = list(roster.characters)[:8] if len(listed) < 8 else []

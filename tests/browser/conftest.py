@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from django.core.servers.basehttp import WSGIRequestHandler
 from django.test import Client
 from playwright.sync_api import expect
 
@@ -8,6 +9,7 @@ from benchmarks.chromium import chromium
 from tests.conftest import signed_in
 from tests.corpus import ROOT
 
+WSGIRequestHandler.disable_nagle_algorithm = True  # Or each reply of the live server waits 40 ms.
 expect.set_options(timeout=15_000)
 
 

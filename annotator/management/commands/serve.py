@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from waitress.server import create_server
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.utils.module_loading import import_string
+from waitress.server import create_server
 
 from annotator.management.base import QuothCommand
 from annotator.services.invitations import first_lead_notice

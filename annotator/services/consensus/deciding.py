@@ -57,7 +57,9 @@ def decide(novel: Novel, action: NewAction, by: User) -> None:
         choices = list(_checked(novel, settlement, known, action.choices))
         latest = rounds_of(novel).last()
         stored = msgspec.json.encode(choices).decode()
-        novel.actions.create(by=by, round=latest.number if latest else None, label=action.label, choices=stored)
+        novel.actions.create(
+            by=by, round=latest.number if latest else None, label=action.label, choices=stored
+        )
 
 
 def _checked(

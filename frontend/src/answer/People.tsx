@@ -34,12 +34,12 @@ function Person({ answering, quotation, who, digit, active }: RowProps) {
       <button
         type="button"
         class="name"
-        aria-label={`${mention ? "Refers to" : "Speaker"}: ${name}`}
         aria-pressed={mention ? listed : cast.same(quotation.speaker, id)}
         title={likely ? `${name}: ${likely.reason}` : name}
         onClick={() => answering.choose(who, "main")}
       >
         {digit && <Key name={`${digit}`} />}
+        <span class="visually-hidden">{mention ? "Refers to: " : "Speaker: "}</span>
         <span class="clipped">{name}</span>
         {likely && <small class="clipped">{`${percent(likely.probability)} ${likely.reason}`}</small>}
       </button>

@@ -153,7 +153,7 @@ export function CharacterDisputes({ bench }: { bench: Bench }) {
         )}
         {bench.leads && open.length > 0 ? (
           <button type="button" class="primary" onClick={async () => (await acceptAll()) && onward()}>
-            Accept all {open.length} as proposed
+            Accept all as proposed
           </button>
         ) : (
           <button type="button" class="primary" onClick={onward}>

@@ -10,4 +10,4 @@ const opening: Schemas["Opening"] = JSON.parse(document.getElementById("opening"
 const shelf = await openShelf(`${opening.user}:${opening.layer}`);
 const workspace = new Workspace(opening, new Outbox(shelf, sendingTo(opening.layer)));
 render(<App workspace={workspace} />, document.getElementById("workspace") as HTMLElement);
-requestAnimationFrame(() => setTimeout(() => keepUp(workspace)));
+keepUp(workspace);
