@@ -79,6 +79,12 @@ def _candidates(text: str) -> Iterator[_Heading]:
         if not apart and (match[0].lstrip()[0].islower() or _runs_on(above, match)):
             continue
         if match["bare"]:
+            beneath = text[match.end() + 1 : match.end() + 100].partition("\n")[0]
+            if any(
+                (line := _HEADING.fullmatch(each)) and line["bare"] and not line["rest"].strip(". ")
+                for each in (above, beneath)
+            ):
+                continue  # A column of numerals is a table.
             if numeral.islower() or (named and not (numeral.isdigit() or re.fullmatch("[IVXLC]+", numeral))):
                 continue
             style = (

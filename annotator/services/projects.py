@@ -2,7 +2,6 @@ from importlib.resources import files
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from annotator.models import Membership, Project, Role, User
@@ -40,8 +39,9 @@ def guidelines_markdown(project: Project) -> str:
     return project.guidelines or files("annotator").joinpath("guidelines.md").read_text(encoding="utf-8")
 
 
-def guidelines_html(project: Project) -> SafeString:
-    return SafeString(_MARKDOWN.render(guidelines_markdown(project)))
+def guidelines_html(project: Project) -> str:
+    """Safe to put in a page: any HTML in the Markdown comes out as text."""
+    return str(_MARKDOWN.render(guidelines_markdown(project)))
 
 
 @transaction.atomic

@@ -19,11 +19,12 @@ def find_quotations(text: str, style: QuotationStyle, language: str) -> list[lis
     stretches = find_stretches(text, style)
     if english and style != "dashes":
         odds = load_scorer("speech").scores(speech_features(text, stretches))
-        stretches = [
-            stretch
-            for stretch, odd in zip(stretches, odds, strict=True)
-            if odd > _KEEP_ABOVE or (stretch.opens_paragraph and stretch.is_tagged(text))
-        ]
+        kept: list[Stretch] = []
+        for stretch, odd in zip(stretches, odds, strict=True):
+            runs_on = bool(kept) and kept[-1].runs_on_into(stretch)
+            if odd > _KEEP_ABOVE or runs_on or (stretch.opens_paragraph and stretch.is_tagged(text)):
+                kept.append(stretch)
+        stretches = kept
     else:
         stretches = [stretch for stretch in stretches if _is_set_apart(text, stretch)]
 

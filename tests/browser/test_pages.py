@@ -77,7 +77,7 @@ def test_pages_are_accessible_and_show_markup_as_text(
 def test_a_mark_of_a_chart_leads_to_its_quotations(page_as, answered):
     page = page_as(answered.owner)
     page.goto(f"/novels/{answered.novel_id}/insights/")
-    page.locator("a[href='#speaker=Nora'] rect").click()
+    page.locator("xpath=//*[@*[local-name()='href']='#speaker=Nora']/*[local-name()='rect']").click()
     concordance = page.get_by_role("region", name="Concordance")
     expect(concordance.get_by_role("row")).to_have_count(2)
     with page.expect_download() as download:

@@ -93,9 +93,11 @@ def test_work_and_jobs_survive_a_postgres_crash(department, production, edits):
     job = department.draft()
     department.lead.job_in("running", job)
     production.postgres.stop()
-    assert department.lead.request("GET", "/health/").json() == {"database": False, "worker": False}
+    health = Person(production.url).request("GET", "/health/")
     wait_for(lambda: edits.errors, "an edit to be refused")
     production.postgres.start()
+    assert health.status_code == 503
+    assert health.json() == {"database": False, "worker": False}
     assert_finishes_once(department, job)
 
 

@@ -9,6 +9,7 @@ from annotator.formats import File
 from annotator.scheme import InputError
 from tests import story
 
+FIRST = str([list(story.ANSWERS.quotations[0].span)]).encode()
 CLEAN = formats.write(replace(story.BOOK, annotations=story.ANSWERS))
 
 
@@ -37,8 +38,8 @@ def test_tables_that_went_through_a_spreadsheet_read_like_clean_ones():
     ("old", "new", "message"),
     [
         (b'"speaker"', b'"who"', "row 1: the header has no column speaker"),
-        (b"[[81, 110]]", b"[[81, 9999]]", "row 2: the offset 9999 is past the end"),
-        (b"[[81, 110]]", b"[" * 5000 + b"]" * 5000, "row 2: quoteByteSpans"),
+        (FIRST, b"[[81, 9999]]", "row 2: the offset 9999 is past the end"),
+        (FIRST, b"[" * 5000 + b"]" * 5000, "row 2: quoteByteSpans"),
         (b'"Anaphoric"', b'"Vague"', "row 3: quoteType"),
     ],
     ids=range(4),

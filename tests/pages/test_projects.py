@@ -12,7 +12,7 @@ def test_a_deleted_novel_is_hidden_and_comes_back_whole(novel, lead, annotator_a
     assert "The Key" not in annotators.get("/").text
     assert annotators.get(layer_a.get_absolute_url()).status_code == 404
     leads.post(reverse("restore-novel", args=[novel.pk]))
-    assert read_layer(Layer.objects.editable_by(annotator_a).get()) == before
+    assert read_layer(Layer.objects.owned_by(annotator_a).get()) == before
 
 
 def test_a_deleted_project_is_hidden_and_comes_back(project, lead, annotator_a, layer_a, pages_as):

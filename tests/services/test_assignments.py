@@ -8,6 +8,7 @@ from annotator.services.layers import mark_changed, read_layer, write_draft
 from annotator.services.novels import add_novel
 from annotator.services.projects import remove_member
 from tests import story
+from tests.conftest import edit, stored
 
 
 def ids(layer):
@@ -75,15 +76,17 @@ def test_only_an_untouched_assignment_can_be_withdrawn(novel, layer_a, layer_b):
 
 def test_reassigning_moves_the_work_and_the_access(layer_a, annotator_a, annotator_b):
     assignments.reassign(layer_a.assignment, annotator_b)
-    assert list(Layer.objects.editable_by(annotator_b)) == [layer_a]
+    assert list(Layer.objects.owned_by(annotator_b)) == [layer_a]
     assert not Layer.objects.visible_to(annotator_a).exists()
 
 
 def test_a_submitted_layer_is_closed_until_it_is_reopened(layer_a, annotator_a):
     assignments.submit_assignment(layer_a.assignment)
-    assert not Layer.objects.editable_by(annotator_a).exists()
+    with pytest.raises(InputError, match="submitted"):
+        edit(layer_a, "q0", note="Too late")
     assignments.reopen_assignment(layer_a.assignment)
-    assert list(Layer.objects.editable_by(annotator_a)) == [layer_a]
+    edit(layer_a, "q0", note="In time")
+    assert stored(layer_a, "q0").note == "In time"
 
 
 def test_a_lead_who_annotates_is_blind_until_they_submit(novel, lead, layer_a):

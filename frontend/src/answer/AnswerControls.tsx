@@ -67,7 +67,6 @@ export function AnswerControls({ answering, quotation }: Props) {
         {typeCommands(answering, quotation).map((command) => (
           <CommandButton key={command.key} command={command}>
             <TypeSign type={command.label as Quotation["type"]} />
-            {command.label}
           </CommandButton>
         ))}
       </fieldset>

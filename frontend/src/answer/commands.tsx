@@ -30,23 +30,25 @@ export const Key = ({ name }: { name: string }) => (
 interface Props {
   command: Command;
   class?: string;
-  /** Shown instead of the label, which then names the button for screen readers. */
+  /** Leaves the label to the tooltip and to screen readers. */
+  terse?: boolean;
+  /** A sign to show before the label. */
   children?: ComponentChildren;
 }
 
-export function CommandButton({ command: { key, label, run, title, pressed }, children, ...rest }: Props) {
+export function CommandButton({ command: { key, label, run, title, pressed }, children, terse, ...rest }: Props) {
   return (
     <button
       type="button"
       class={`command ${rest.class ?? ""}`}
       disabled={!run}
       onClick={() => run?.()}
-      title={title ?? (children === undefined ? undefined : label)}
-      aria-label={children === undefined ? undefined : label}
+      title={title ?? (terse ? label : undefined)}
       aria-pressed={pressed}
       aria-keyshortcuts={key}
     >
-      {children ?? label}
+      {children}
+      {terse ? <span class="visually-hidden">{label}</span> : label}
       <Key name={key} />
     </button>
   );

@@ -101,16 +101,10 @@ export function AnswerPane({ workspace }: Props) {
       <div class="command-row">
         <CommandButton
           command={{ key: "ArrowUp", label: "Previous quotation", run: () => workspace.step(-1) }}
-          class="step"
-        >
-          {""}
-        </CommandButton>
+          class="step" terse />
         <CommandButton
           command={{ key: "ArrowDown", label: "Next quotation", run: () => workspace.step(1) }}
-          class="step"
-        >
-          {""}
-        </CommandButton>
+          class="step" terse />
         <CommandButton command={confirm} class="primary confirm" />
       </div>
     </aside>
