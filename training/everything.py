@@ -6,6 +6,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import torch
+
 from annotator.scheme import Book, InputError
 from annotator.suggest import weights
 from annotator.suggest.layout import with_marked_paragraphs
@@ -21,6 +23,7 @@ def train(books: Sequence[Book], out: Path) -> None:
     ]
     if sum(len(gold.quotations) for _, gold in novels) < 500:
         raise InputError("Training needs at least 500 annotated quotations.")
+    torch.set_num_threads(1)  # The matrices are too small to gain from more.
     # Written aside first, so that a run that is cut short leaves the old weights whole.
     with tempfile.TemporaryDirectory() as scratch:
         for step in (train_outline, train_tags, train_categories, train_speakers):

@@ -28,15 +28,11 @@ from annotator.suggest.window import (
 )
 from training.torch_layers import TorchLayers, common_features, fit
 
-EPOCHS = 16
-LEAST = 25
-RATE = 0.002
-DECAY = 0.15
-DROPOUT = 0.1
+_NETWORKS = 3
+_EPOCHS = 20
 _LENGTH = 56
-_DISGUISED = (
-    0.3  # The share of the named tags that an epoch hides, which gives more hard cases to learn from.
-)
+# The share of the named tags that an epoch hides, which gives more hard cases to learn from.
+_DISGUISED = 0.2
 
 
 class _Novel(NamedTuple):
@@ -49,15 +45,17 @@ def train_speakers(novels: Sequence[tuple[str, Annotations]], out: Path) -> None
     """`out` holds the tag network already."""
     with weights.using(out):
         prepared = [_prepare(text, gold) for text, gold in novels]
-    vocabulary = common_features([_bags(novel) for novel in prepared], LEAST)
+    vocabulary = common_features([_bags(novel) for novel in prepared], 120)
     random = np.random.default_rng(0)
 
     def epoch() -> list[tuple[Window, Array]]:
         windows = [window for novel in prepared for window in _windows(novel, vocabulary, random)]
         return [windows[at] for at in random.permutation(len(windows))]
 
-    layers = TorchLayers(len(vocabulary.numbers), dropout=DROPOUT)
-    fitted = fit("Speakers", layers, _loss, epoch, epochs=EPOCHS, rate=RATE, decay=DECAY)
+    fitted = []
+    for seed in range(_NETWORKS):
+        layers = TorchLayers(len(vocabulary.numbers), dropout=0.15)
+        fitted.append(fit("Speakers", layers, _loss, epoch, epochs=_EPOCHS, rate=0.003, decay=0.7, seed=seed))
     save_model(out / conversation.WEIGHTS, vocabulary, fitted)
 
 

@@ -42,7 +42,7 @@ def train_tags(novels: Sequence[tuple[str, Annotations]], out: Path) -> None:
 
     layers = TorchLayers(len(vocabulary.numbers), dropout=0.07)
     weights = fit("Tags", layers, _loss, epoch, epochs=_EPOCHS, rate=0.008, decay=0.05)
-    save_model(out / tagger.WEIGHTS, vocabulary, weights)
+    save_model(out / tagger.WEIGHTS, vocabulary, [weights])
 
 
 def _examples(text: str, gold: Annotations) -> list[tuple[tagger.Line, Target]]:

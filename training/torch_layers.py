@@ -107,9 +107,10 @@ def fit(
     epochs: int,
     rate: float,
     decay: float,
+    seed: int = 0,
 ) -> dict[str, Array]:
     """Minimise `loss` over the batches that each call of `epoch` draws, and return the weights."""
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # Vanishing probabilities would slow the processor down many times.
     optimiser = None
     for number in trange(epochs, desc=name, disable=None, leave=False):

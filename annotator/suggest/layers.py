@@ -82,8 +82,11 @@ class NumpyLayers:
         return np.log(x)
 
     def norm(self, x: Array) -> Array:
-        centred = x - x.mean(-1, keepdims=True)
-        return centred / np.sqrt((centred * centred).mean(-1, keepdims=True) + 1e-5)
+        # Products, because NumPy's means are slow along a short axis.
+        mean = np.full(x.shape[-1], 1 / x.shape[-1], np.float32)
+        centred = x - (x @ mean)[..., None]
+        centred *= (((centred * centred) @ mean + 1e-5) ** -0.5)[..., None]
+        return centred
 
     def softmax(self, x: Array, axis: int = -1) -> Array:
         raised = np.exp(x - x.max(axis, keepdims=True))
@@ -136,16 +139,24 @@ class Vocabulary:
 
 class Model(NamedTuple):
     vocabulary: Vocabulary
-    layers: NumpyLayers
+    networks: list[NumpyLayers]  # Trained alike from different starts. Their opinions are averaged.
 
 
-def save_model(path: Path, vocabulary: Vocabulary, weights: Mapping[str, Array]) -> None:
-    halved: dict[str, Array] = {name: weight.astype(np.float16) for name, weight in weights.items()}
+def save_model(path: Path, vocabulary: Vocabulary, networks: Sequence[Mapping[str, Array]]) -> None:
+    halved: dict[str, Array] = {
+        f"{number}:{name}": weight.astype(np.float16)
+        for number, weights in enumerate(networks)
+        for name, weight in weights.items()
+    }
     np.savez_compressed(path, vocabulary=np.array(list(vocabulary.numbers), str), **halved)
 
 
 @lru_cache(maxsize=4)
 def load_model(path: Path) -> Model:
+    networks: dict[str, dict[str, Array]] = {}
     with np.load(path) as arrays:
-        weights = dict(arrays)
-    return Model(Vocabulary(weights.pop("vocabulary").tolist()), NumpyLayers(weights))
+        for key in arrays.keys() - {"vocabulary"}:
+            number, name = key.split(":")
+            networks.setdefault(number, {})[name] = arrays[key]
+        vocabulary = Vocabulary(arrays["vocabulary"].tolist())
+    return Model(vocabulary, [NumpyLayers(networks[number]) for number in sorted(networks)])

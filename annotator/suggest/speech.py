@@ -9,8 +9,7 @@ from annotator.suggest.marks import QuotationStyle
 from annotator.suggest.scorer import load_scorer
 from annotator.suggest.stretches import Stretch, find_stretches, joining_features, speech_features
 
-# Speech that is left out must be noticed and selected, while a title that is kept goes with one key.
-_KEEP_ABOVE = -0.3
+_KEEP_ABOVE = 0.3  # Log-odds.
 
 
 def find_quotations(text: str, style: QuotationStyle, language: str) -> list[list[Span]]:

@@ -25,7 +25,7 @@ class Tag(NamedTuple):
 
 
 def find_tags(text: str, passages: Sequence[Passage]) -> list[Tag]:
-    vocabulary, layers = load_model(weights.folder() / tagger.WEIGHTS)
+    vocabulary, (layers,) = load_model(weights.folder() / tagger.WEIGHTS)
     lines = [tagger.read_line(text, passage) for passage in passages]
     tags = [Tag()] * len(lines)
     for numbers, bags, barred in tagger.batch_lines(lines, vocabulary):
