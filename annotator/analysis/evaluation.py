@@ -17,7 +17,7 @@ from annotator.suggest.speakers import find_method
 
 Tick = Callable[[], object]  # Called once for each quotation that is done.
 
-TRAINED = (DEFAULT_METHOD, "categories", "stylometry")  # The last through the network that finds tags.
+TRAINED = (DEFAULT_METHOD, "categories", "sieves", "stylometry")  # The last two for finding speech tags.
 IN_READING_ORDER = ("sieves", "categories")  # These can be told the earlier speakers.
 _NOBODY = "No speaker found"
 _CONTEXT = 200

@@ -47,6 +47,8 @@ class Layer(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="layers")
     revision = models.PositiveIntegerField(default=0)  # Rises with every change to its contents.
     position = models.PositiveIntegerField(default=0)  # The offset at which its owner resumes.
+    # The draft was imported, or made by a method that the lead chose, so live suggestions only fill its gaps.
+    keeps_draft = models.BooleanField(default=False)
     changed_at = models.DateTimeField(auto_now_add=True)
 
     objects = LayerQuerySet.as_manager()

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from annotator.models import Assignment, Layer, Novel, User
 from annotator.scheme import ATTRIBUTES, Annotations, InputError, Mention, Quotation, Span
+from annotator.services.drafts import draft_jobs
 from annotator.services.layers import create_layer, mark_changed, read_layer
 
 Aid = Literal["all", "sample", "none"]  # Where attributes are suggested; "sample" leaves some chapters out.
@@ -38,6 +39,8 @@ def assign_novel(
     assigned = range(first_chapter, last_chapter + 1)
     _check_available(novel, annotator, assigned)
     unaided = sorted(set(assigned) & _unaided_chapters(novel, aid))
+    if unaided and (job := draft_jobs([novel]).get(novel.pk)) and job.is_unfinished:
+        raise InputError("Chapters without suggestions need the finished draft. Try again in a moment.")
     span = Span(chapters[first_chapter].span.start, chapters[last_chapter].span.end)
     copy = _copy_of_draft(novel, span, set(unaided))
     layer = create_layer(novel, Layer.Kind.ANNOTATOR, annotator.username, copy, owner=annotator)

@@ -8,7 +8,7 @@ from django.db import transaction
 from annotator.models import Job, Novel
 from annotator.services.jobs import Claim, enqueue, task_path
 from annotator.services.layers import write_draft
-from annotator.suggest import complete
+from annotator.suggest import DEFAULT_METHOD, complete
 from annotator.suggest.marks import QuotationStyle
 from annotator.suggest.outline import outline
 
@@ -52,4 +52,4 @@ def draft_novel(claim: Claim) -> None:
             progress=lambda done: claim.report(OUTLINE_SHARE + (1 - OUTLINE_SHARE) * done),
         )
     with claim.finishing():
-        write_draft(novel, draft)
+        write_draft(novel, draft, keep=novel.method != DEFAULT_METHOD)

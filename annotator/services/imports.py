@@ -122,7 +122,7 @@ def _store_annotations(novel: Novel, reading: Reading, found: Annotations, role:
         start_draft(novel)
     elif role == "draft":
         stop_drafting(novel)
-        write_draft(novel, _as_draft(found))
+        write_draft(novel, _as_draft(found), keep=True)
     elif role == "annotator":
         layer = found if terms.annotator else found.as_finished()
         adopt_work(novel, layer, name=reading.folder or reading.name or "Imported", annotator=terms.annotator)

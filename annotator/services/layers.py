@@ -64,15 +64,18 @@ def mark_changed(layer: Layer) -> None:
 def create_layer(
     novel: Novel, kind: Layer.Kind, name: str, annotations: Annotations, *, owner: User | None = None
 ) -> Layer:
-    layer = Layer.objects.create(novel=novel, kind=kind, name=name, owner=owner)
+    keep = novel.layers.filter(kind=Layer.Kind.DRAFT, keeps_draft=True).exists()
+    layer = Layer.objects.create(novel=novel, kind=kind, name=name, owner=owner, keeps_draft=keep)
     write_layer(layer, annotations)
     return layer
 
 
 @transaction.atomic
-def write_draft(novel: Novel, annotations: Annotations) -> Layer:
+def write_draft(novel: Novel, annotations: Annotations, *, keep: bool = False) -> Layer:
     """Set the novel's draft. The copies that annotators already have stay as they are."""
-    layer, _ = Layer.objects.get_or_create(novel=novel, kind=Layer.Kind.DRAFT, defaults={"name": "Draft"})
+    layer, _ = Layer.objects.update_or_create(
+        novel=novel, kind=Layer.Kind.DRAFT, defaults={"name": "Draft", "keeps_draft": keep}
+    )
     write_layer(layer, annotations)
     return layer
 

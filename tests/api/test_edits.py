@@ -5,7 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from annotator.scheme import Mention, Span
-from annotator.services.layers import read_layer
+from annotator.services.assignments import assign_novel
+from annotator.services.layers import read_layer, write_draft
 from tests import story
 from tests.conftest import edit, stored
 
@@ -74,3 +75,14 @@ def test_the_hot_reads_take_few_queries(api_as, answered, django_assert_max_num_
 def test_a_save_takes_few_queries(send, django_assert_max_num_queries):
     with django_assert_max_num_queries(13):
         assert send(body(note="one")).status_code == 204
+
+
+def test_an_imported_draft_is_shown_as_it_is_and_only_its_gaps_are_filled(api_as, novel, annotator_a):
+    write_draft(novel, story.with_changes(story.DRAFT, q0={"speaker": "wife", "addressees": ()}), keep=True)
+    layer = assign_novel(novel, annotator_a).layer
+    first = (
+        api_as(annotator_a)
+        .get(f"/api/layers/{layer.pk}/suggestions/?at=0")
+        .json()["suggestions"][0]["quotation"]
+    )
+    assert (first["speaker"], "nora" in first["addressees"], len(first["suggested"])) == ("wife", True, 5)

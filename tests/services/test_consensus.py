@@ -145,3 +145,12 @@ def test_accepted_suggestions_are_set_apart_and_audited(novel):
     figures = rounds.figures_of(novel, blind=False)
     assert (figures.overall["speaker"].n, figures.without_accepted["speaker"].n) == (5, 3)
     assert [entry.words[:6] for entry in entries(novel, "audit")] == ["Then s", "I have"]
+
+
+def test_a_round_never_shows_someone_who_was_assigned_after_it(novel, disputed, lead, add_annotator):
+    rounds.open_round(novel, lead)
+    adopt_work(novel, story.ANSWERS, annotator=add_annotator("latecomer"))
+    assert [side.name for side in docket(benches.round_bench(disputed[0])).sides] == [
+        "annotator-a",
+        "annotator-b",
+    ]

@@ -43,11 +43,14 @@ def latest_round_of(layer: Layer) -> int | None:
 def round_bench(layer: Layer) -> Bench:
     """The items that the layer's latest round found disputed, and that its annotator has answered."""
     novel, number = layer.novel, latest_round_of(layer)
-    settlement = settle(novel)
-    keys = [side.key for side in settlement.comparison.sides]
-    if number is None or str(layer.pk) not in keys:
+    if number is None:
         raise InputError("No round is open for you yet.")
-    round, own = novel.rounds.defer("blind").get(number=number), keys.index(str(layer.pk))
+    round = novel.rounds.defer("blind").get(number=number)
+    settlement = settle(novel, only=round.layers)  # Anyone who was assigned since is still blind.
+    keys = [side.key for side in settlement.comparison.sides]
+    if str(layer.pk) not in keys:
+        raise InputError("Your lead has taken your answers out of this comparison.")
+    own = keys.index(str(layer.pk))
     spans = disputed_spans(settlement, round)
     listed = {settlement.comparison.person_of.get(person.id) for person in report_of(round).characters}
     cases = [case for case in settlement.cases if case.item.span in spans and own in case.item.heard]

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from threading import Lock
 
 import msgspec
@@ -37,10 +37,15 @@ def set_aside(decisions: Sequence[Decision]) -> set[str]:
     return {side for side, aside in latest.items() if aside}
 
 
-def settle(novel: Novel) -> Settlement:
+def settle(novel: Novel, only: Collection[int] | None = None) -> Settlement:
+    """Among all the annotators' layers that are not set aside, or `only` those with these ids."""
     decisions = decisions_of(novel)
     aside = set_aside(decisions)
-    layers = [layer for layer in annotators_layers(novel) if str(layer.pk) not in aside]
+    layers = [
+        layer
+        for layer in annotators_layers(novel)
+        if str(layer.pk) not in aside and (only is None or layer.pk in only)
+    ]
     return Settlement(
         compare(novel, layers, [d.choice for d in decisions if isinstance(d.choice, Move)]), decisions
     )

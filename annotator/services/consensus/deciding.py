@@ -50,16 +50,12 @@ class NewAction(Struct, frozen=True):
 
 def decide(novel: Novel, action: NewAction, by: User) -> None:
     check_text(action.label, "A label", 200)
-    with transaction.atomic():
-        Novel.objects.select_for_update().get(pk=novel.pk)
-        settlement = settle(novel)
-        known = {character.id: character for character in settlement.characters()}
-        choices = list(_checked(novel, settlement, known, action.choices))
-        latest = rounds_of(novel).last()
-        stored = msgspec.json.encode(choices).decode()
-        novel.actions.create(
-            by=by, round=latest.number if latest else None, label=action.label, choices=stored
-        )
+    # Needs no lock: a choice records its basis, so an edit that slips in meanwhile only reopens it.
+    settlement = settle(novel)
+    known = {character.id: character for character in settlement.characters()}
+    stored = msgspec.json.encode(list(_checked(novel, settlement, known, action.choices))).decode()
+    latest = rounds_of(novel).last()
+    novel.actions.create(by=by, round=latest.number if latest else None, label=action.label, choices=stored)
 
 
 def _checked(

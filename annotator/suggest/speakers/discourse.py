@@ -9,6 +9,7 @@ from annotator.suggest.lexicon import PERSON_NOUNS, PRONOUNS
 from annotator.suggest.passages import BREAK, NAME, Passage, Token, is_call
 from annotator.suggest.person_names import genders_agree
 from annotator.suggest.scene import Scene, answered_speaker
+from annotator.suggest.tags import Tag
 
 _BATCH = 200
 _REMEMBERED = 60  # Appearances.
@@ -28,8 +29,8 @@ def gender_implied(token: Token) -> Gender:
 class Setting:
     """One quotation's narration, cut at the edges of its paragraph."""
 
-    def __init__(self, passage: Passage) -> None:
-        self.passage = passage
+    def __init__(self, passage: Passage, tag: Tag) -> None:
+        self.passage, self.tag = passage, tag
         before, after = passage.before, passage.after
         breaks = [at for at, token in enumerate(before) if token.word == BREAK]
         self.breaks = len(breaks)  # Paragraph breaks since the quotation before.
@@ -106,7 +107,7 @@ def read_through(scene: Scene, wanted: range, choose: Choose) -> Iterator[Sequen
     for first in range(0, wanted.stop, _BATCH):
         numbers = range(first, min(first + _BATCH, wanted.stop))
         for number, reading in zip(numbers, scene.read(numbers), strict=True):
-            setting = Setting(reading.passage)
+            setting = Setting(reading.passage, reading.tag)
             discourse.note(reading.passage.before)
             ranking = choose(discourse, setting)
             if number in wanted:

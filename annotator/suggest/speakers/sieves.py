@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from annotator.scheme import Candidate, CharacterId
-from annotator.suggest.lexicon import wordset
-from annotator.suggest.passages import STOPS, Token, sentences
+from annotator.suggest.lexicon import EPITHETS, PERSON_NOUNS, wordset
+from annotator.suggest.passages import NAME, Token, sentences
 from annotator.suggest.scene import Scene
 from annotator.suggest.speakers.discourse import Discourse, Setting, gender_implied, is_mention, read_through
 from annotator.suggest.verbs import SPEECH_VERBS
@@ -18,8 +18,7 @@ Link = (
     Token | CharacterId | None
 )  # A mention or, from the sieves that look at other quotations, its character.
 
-_GOVERNORS = wordset("to at of with on upon for towards toward from by in")
-_ARTICLES = wordset("the his her my old young little poor")
+_MODIFIERS = EPITHETS | wordset("the his her my")
 
 
 def rank(scene: Scene, wanted: range) -> Iterator[Sequence[Candidate]]:
@@ -27,44 +26,21 @@ def rank(scene: Scene, wanted: range) -> Iterator[Sequence[Candidate]]:
 
 
 def _trigram(discourse: Discourse, setting: Setting) -> Link:
-    """Quotation, mention and verb, or quotation, verb and mention."""
+    """Quotation, mention and verb, or quotation, verb and mention. Among several parts, a name comes first."""
+    mentions = []
     for _, after in setting.edges():
-        words = [token for token in after[:6] if token.word not in _ARTICLES and token.word not in ",—"][:2]
-        for verb, mention in (words, words[::-1]) if len(words) == 2 else ():
+        words = [token for token in after[:7] if token.word not in _MODIFIERS and token.word not in ",—"]
+        if len(words) > 2 and words[2].word == NAME and words[1].word in PERSON_NOUNS:
+            del words[1]  # "said his sister Jane"
+        for verb, mention in (words[:2], words[1::-1]) if len(words) > 1 else ():
             if verb.word in SPEECH_VERBS and is_mention(mention):
-                return mention
-    return None
+                mentions.append(mention)
+    return min(mentions, key=lambda mention: mention.word != NAME, default=None)
 
 
 def _subject_of_speech_verb(discourse: Discourse, setting: Setting) -> Link:
-    """Without a parser, the subject is the first mention before the verb that no preposition governs."""
-    for before, after in setting.edges():
-        following = sentences(after)[:1] if after and not after[0].capital else []
-        preceding = sentences(before)[-1:] if before and before[-1].word not in STOPS else []
-        opening = sentences(after)[:1] if after and after[0].capital else []
-        for sentence in (*following, *preceding, *opening):
-            verbs = [at for at, token in enumerate(sentence) if token.word in SPEECH_VERBS]
-            if not verbs:
-                continue
-            verb = verbs[-1] if sentence in preceding else verbs[0]
-            free = [
-                at
-                for at in range(len(sentence))
-                if is_mention(sentence[at]) and not _is_governed(sentence, at)
-            ]
-            adjacent = [at for at in free if verb - 2 <= at < verb]
-            if (
-                subjects := adjacent[-1:]
-                or [at for at in free if at < verb][:1]
-                or [at for at in free if at <= verb + 3]
-            ):
-                return sentence[subjects[0]]
-    return None
-
-
-def _is_governed(sentence: Sequence[Token], at: int) -> bool:
-    earlier = [token.word for token in sentence[max(0, at - 3) : at] if token.word not in _ARTICLES]
-    return bool(earlier) and earlier[-1] in _GOVERNORS
+    """The network that finds speech tags stands in for the paper's dependency parser."""
+    return setting.tag.subject
 
 
 def _single_mention(discourse: Discourse, setting: Setting) -> Link:

@@ -122,7 +122,12 @@ def _listeners(named: Sequence[CharacterId | None], number: int) -> Iterator[str
     """The paper knows from gold whom "you" and "we" mean. Those named as speakers nearby stand in for that."""
     for other in range(max(0, number - 12), min(len(named), number + 13)):
         if other != number and named[other]:
-            yield f"{'next to' if abs(other - number) == 1 else 'near'} {named[other]}"
+            yield f"near {named[other]}"
+    for step in (-1, 1):
+        for other in range(number + step, min(max(number + 9 * step, -1), len(named)), step):
+            if named[other]:
+                yield from [f"{'you' if (other - number) % 2 else 'we'} {named[other]}"] * 4
+                break
 
 
 def _self_train(features: Any, labels: Array) -> tuple[list[CharacterId], Array]:

@@ -36,7 +36,12 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function CommandButton({ command: { key, label, run, title, pressed }, children, terse, ...rest }: Props) {
+export function CommandButton({
+  command: { key, label, run, title, pressed },
+  children,
+  terse,
+  ...rest
+}: Props) {
   return (
     <button
       type="button"

@@ -44,7 +44,8 @@ export function typesByNovel(novels: Novel[], layer: string): Plot.PlotOptions {
   const bar = { y: "novel", x: "share", order: Object.keys(TYPES), z: "type" };
   return {
     marginLeft: NAMES,
-    height: 50 + 26 * novels.length,
+    marginBottom: 42,
+    height: 62 + 26 * novels.length,
     x: { label: "Share of quotations", tickFormat: "%" },
     y: byNovel(novels),
     color: colours(TYPES),
@@ -73,7 +74,8 @@ export function typesAcrossNovels(novels: Novel[], layer: string): Plot.PlotOpti
   const place = { x: "share", y: "type" };
   return {
     marginLeft: NAMES,
-    height: 220,
+    marginBottom: 42,
+    height: 230,
     x: { label: "Share of a novel’s quotations", tickFormat: "%", domain: [0, 1], grid: true },
     y: { label: null, domain: Object.keys(TYPES), padding: 0.4 },
     color: colours(TYPES),
@@ -94,7 +96,8 @@ export function dialogue(novels: Novel[], layer: string): Plot.PlotOptions {
   const sorted = novels.toSorted((a, b) => b.counts.dialogue - a.counts.dialogue);
   return {
     marginLeft: NAMES,
-    height: 50 + 22 * novels.length,
+    marginBottom: 42,
+    height: 62 + 22 * novels.length,
     x: { label: "Share of the words that are spoken", tickFormat: "%", grid: true },
     y: byNovel(sorted),
     marks: [
@@ -124,7 +127,7 @@ export function speechByCharacter(speech: Speech, most: number): Plot.PlotOption
     marginLeft: NAMES,
     marginRight: 190,
     height: 50 + 19 * speakers.length,
-    x: { label: "Words spoken", axis: "top", grid: true },
+    x: { label: "Words spoken, with the number of quotations beside each bar", axis: "top", grid: true },
     y: bySpeaker(speakers),
     color: colours(CATEGORIES),
     marks: [

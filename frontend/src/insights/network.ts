@@ -38,6 +38,7 @@ export function network(speech: Schemas["Speech"], most: number): Plot.PlotOptio
     margin: 45,
     marginLeft: 90,
     marginRight: 90,
+    opacity: { type: "identity" },
     r: { range: [3, 20] },
     color: colours(CATEGORIES),
     marks: [
@@ -50,7 +51,7 @@ export function network(speech: Schemas["Speech"], most: number): Plot.PlotOptio
         inset: 12,
         headLength: 5,
         stroke: CATEGORIES.minor,
-        strokeOpacity: 0.4,
+        strokeOpacity: (d) => 0.15 + 0.6 * Math.sqrt(d.quotations / heaviest),
         strokeWidth: (d) => 0.4 + 7 * Math.sqrt(d.quotations / heaviest),
         title: (d) => `${d.source.name} → ${d.target.name}: ${d.quotations}`,
         href: (d) => linkTo({ speaker: d.source.name, addressee: d.target.name }),

@@ -101,10 +101,14 @@ export function AnswerPane({ workspace }: Props) {
       <div class="command-row">
         <CommandButton
           command={{ key: "ArrowUp", label: "Previous quotation", run: () => workspace.step(-1) }}
-          class="step" terse />
+          class="step"
+          terse
+        />
         <CommandButton
           command={{ key: "ArrowDown", label: "Next quotation", run: () => workspace.step(1) }}
-          class="step" terse />
+          class="step"
+          terse
+        />
         <CommandButton command={confirm} class="primary confirm" />
       </div>
     </aside>

@@ -48,7 +48,11 @@ export function keepUp(workspace: Workspace): void {
 
   addEventListener("online", () => outbox.flush());
   addEventListener("pagehide", remember);
-  addEventListener("beforeunload", (event) => outbox.fragile.value && event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    // Leaving a note or a name saves what was typed last.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    if (outbox.fragile.value) event.preventDefault();
+  });
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) return;
     // Another tab may have made changes, or signed in again.
