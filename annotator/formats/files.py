@@ -1,6 +1,7 @@
 """Files as people hand them over: alone, in folders or in zips."""
 
 import io
+import math
 import os
 import posixpath
 import zipfile
@@ -45,7 +46,9 @@ class File:
 
     def text(self) -> str:
         """The decoded content without a byte order mark. Line ends stay as they are."""
-        match = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        # Bytes that are valid UTF-8 are UTF-8, however odd the library finds its emoji or symbols.
+        matches = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
         text = "\0" if match is None else str(match)
         if "\0" in text:
             raise InputError(

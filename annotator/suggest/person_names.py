@@ -96,9 +96,14 @@ def genders_agree(one: Gender, other: Gender) -> bool:
 
 def could_be_one(one: PersonName, other: PersonName) -> bool:
     """Whether nothing in two names tells their bearers apart."""
+    familiar = {one.title, other.title} <= {"", "miss", "mr", "master"}  # Nobody calls Lady Catherine Kitty.
     return (
         genders_agree(one.gender, other.gender)
         and {one.title, other.title} not in ({"mrs", "miss"}, {"lady", "miss"})
-        and (not one.first or not other.first or one.first in forms_of(other.first))
+        and (
+            not one.first
+            or not other.first
+            or one.first in (forms_of(other.first) if familiar else [other.first])
+        )
         and (not one.last or not other.last or one.last == other.last)
     )

@@ -147,3 +147,10 @@ def test_a_typeset_novel_reads_like_its_text(name, make):
 def test_a_bad_file_is_refused_by_name_and_cause(name, make, cause):
     with pytest.raises(InputError, match=f"(?s)^{name}.*{cause}"):
         read(name, make())
+
+
+@pytest.mark.parametrize(
+    "words", ["Mugo 👩‍🎨 ✅", "é", "№ ㎡ ℃ ½ ¶ §", "Гале", "“”‘’—…" * 40, "a\u0301\u0301\u0301"]
+)
+def test_utf_8_is_never_taken_for_anything_else(words):
+    assert read("a.txt", f"Name,Alias\n{words},Tom\n".encode()).text == f"Name,Alias\n{words},Tom\n"

@@ -22,4 +22,4 @@ def reason(who: CharacterId, reading: Reading, following: Sequence[Cues], before
         "spoke in this scene": who in speakers,
         "named in the speech": bool(roles),
     }
-    return next((words for words, holds in evidence.items() if holds), "appears in these pages")
+    return next((words for words, holds in evidence.items() if holds), "may be present")

@@ -19,10 +19,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from annotator.scheme import Candidate, CharacterId
+from annotator.scheme import Annotations, Candidate, CharacterId
+from annotator.suggest.attribution import complete
 from annotator.suggest.layers import Array
 from annotator.suggest.lexicon import COMMON_WORDS, PRONOUNS, words_of
-from annotator.suggest.phrases import PRONOUN_KINDS
+from annotator.suggest.phrases import PRONOUN_KINDS, kind_of
 from annotator.suggest.scene import Reading, Scene, answered_speaker
 
 _FUNCTION_WORDS = sorted(COMMON_WORDS | PRONOUN_KINDS.keys())
@@ -71,7 +72,7 @@ def _features(scene: Scene, readings: Sequence[Reading], named: Sequence[Charact
     bags = (
         [[word for word in words_of(speech) if word not in COMMON_WORDS] for speech in speeches],
         [_tag_words(scene, reading, who) for reading, who in zip(readings, named, strict=True)],
-        [list(_mentioned(reading)) for reading in readings],
+        list(_mentioned(scene)),
         [list(_listeners(named, number)) for number in range(len(named))],
     )
     counted = (
@@ -114,12 +115,14 @@ def _tag_words(scene: Scene, reading: Reading, named: CharacterId | None) -> lis
     return [*(word for word in words if word not in name and word not in PRONOUNS), f"<{gender}>"]
 
 
-def _mentioned(reading: Reading) -> Iterator[str]:
-    return (f"{one.role} {one.who}" for one in reading.cues.appearances if one.role in ("call", "speech"))
+def _mentioned(scene: Scene) -> Iterator[list[str]]:
+    """The paper takes each quotation's mentions from gold. Here they are those that Quoth suggests."""
+    for quotation in complete(scene.text, Annotations(scene.characters, tuple(scene.quotations))).quotations:
+        yield [f"{kind_of(scene.text, m.span)} {who}" for m in quotation.mentions for who in m.referents]
 
 
 def _listeners(named: Sequence[CharacterId | None], number: int) -> Iterator[str]:
-    """The paper knows from gold whom "you" and "we" mean. Those named as speakers nearby stand in for that."""
+    """Whom the tags name nearby. The paper has no such feature, but its gold mentions tell as much."""
     for other in range(max(0, number - 12), min(len(named), number + 13)):
         if other != number and named[other]:
             yield f"near {named[other]}"

@@ -64,7 +64,7 @@ function referentCommands(answering: Answering, quotation: Quotation, span: Span
       title: "The same as the previous mention",
       run: given(latest, ({ referents }) => answering.link(referents)),
     },
-    { key: "Escape", label: "Back", title: "Back to the speaker", run: () => answering.turnTo(null) },
+    { key: "Escape", label: "Back to the speaker", terse: true, run: () => answering.turnTo(null) },
   ];
 }
 

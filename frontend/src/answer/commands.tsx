@@ -8,6 +8,8 @@ export interface Command {
   run: (() => unknown) | undefined;
   title?: string;
   pressed?: boolean;
+  /** Shows only its key, and leaves the label to the tooltip and to screen readers. */
+  terse?: boolean;
 }
 
 export const keysOf = (commands: readonly Command[]): KeyMap =>
@@ -30,16 +32,13 @@ export const Key = ({ name }: { name: string }) => (
 interface Props {
   command: Command;
   class?: string;
-  /** Leaves the label to the tooltip and to screen readers. */
-  terse?: boolean;
   /** A sign to show before the label. */
   children?: ComponentChildren;
 }
 
 export function CommandButton({
-  command: { key, label, run, title, pressed },
+  command: { key, label, run, title, pressed, terse },
   children,
-  terse,
   ...rest
 }: Props) {
   return (

@@ -100,14 +100,17 @@ export function AnswerPane({ workspace }: Props) {
       </div>
       <div class="command-row">
         <CommandButton
-          command={{ key: "ArrowUp", label: "Previous quotation", run: () => workspace.step(-1) }}
+          command={{
+            key: "ArrowUp",
+            label: "Previous quotation",
+            terse: true,
+            run: () => workspace.step(-1),
+          }}
           class="step"
-          terse
         />
         <CommandButton
-          command={{ key: "ArrowDown", label: "Next quotation", run: () => workspace.step(1) }}
+          command={{ key: "ArrowDown", label: "Next quotation", terse: true, run: () => workspace.step(1) }}
           class="step"
-          terse
         />
         <CommandButton command={confirm} class="primary confirm" />
       </div>

@@ -11,8 +11,7 @@ const KEYS: Record<string, Record<string, string>> = {
     "s d": "Find a speaker, or an addressee",
     w: "Swap speaker and addressee",
     p: "Same people as before",
-    v: "Reply to the others in the last quotation",
-    0: "Nobody is addressed",
+    "v 0": "Reply to the last speakers, or address nobody",
     g: "These people are present from here on",
   },
   Quotation: {

@@ -29,7 +29,7 @@ export function Toolbar({ workspace }: Props) {
         <a href={opening.novel_url}>{opening.title}</a>
       </h1>
       {opening.kind !== "annotator" || !editable.value ? <span class="badge">{opening.name}</span> : null}
-      <CommandButton command={commands.back} class="plain" terse>
+      <CommandButton command={commands.back} class="plain">
         ‹
       </CommandButton>
       <button
@@ -41,7 +41,7 @@ export function Toolbar({ workspace }: Props) {
       >
         {chapters.all[index]?.title}
       </button>
-      <CommandButton command={commands.forth} class="plain" terse>
+      <CommandButton command={commands.forth} class="plain">
         ›
       </CommandButton>
       <Totals workspace={workspace} />

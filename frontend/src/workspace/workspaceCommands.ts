@@ -165,8 +165,8 @@ export function pageCommands(workspace: Workspace) {
   return {
     undo: { key: "u", label: "Undo", run: reverting(false) },
     redo: { key: "y", label: "Redo", run: reverting(true) },
-    back: { key: ",", label: "Previous chapter", run: opening(index - 1) },
-    forth: { key: ".", label: "Next chapter", run: opening(index + 1) },
+    back: { key: ",", label: "Previous chapter", terse: true, run: opening(index - 1) },
+    forth: { key: ".", label: "Next chapter", terse: true, run: opening(index + 1) },
     keys: { key: "?", label: "Keys", run: () => show(workspace, { kind: "keys" }) },
     add: {
       key: "c",
