@@ -1,5 +1,6 @@
 """Settings, all from the environment. docs/deployment.md explains each."""
 
+import gc
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -13,6 +14,9 @@ from annotator.secret_key import kept_secret_key
 
 # The suggester's matrices are small, so more threads only take cores from other people's requests.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# Reading a layer makes many small objects and no cycles. By default, a third of the time goes to seeking them.
+gc.set_threshold(100_000)
 
 env = environ.Env()
 

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from annotator.analysis.evaluation import Evaluation, evaluate_method, evaluate_replay, shares
 from annotator.scheme import Book
 from annotator.suggest import METHODS, weights
@@ -53,13 +55,16 @@ def main() -> None:
     books = {name: corpus_novel(name) for name in HELD_OUT}
     own: dict[str, Callable[[Book], Evaluation]] = {
         "raw": partial(evaluate_method, method="default", raw=True),
+        "raw, with single marks": lambda book: evaluate_method(
+            replace(book, text=book.text.replace('"', "'")), "default", raw=True
+        ),
         "given": partial(evaluate_method, method="default"),
         "replay": evaluate_replay,
     }
     papers = {method: partial(evaluate_method, method=method) for method in list(METHODS)[1:]}
     for task, evaluate in (own | papers).items():
         results: dict[str, Evaluation] = {}
-        for fold, (scored, _) in list(FOLDS.items())[: 2 if task in own else 1]:
+        for fold, (scored, _) in list(FOLDS.items())[: 2 if task in ("raw", "given", "replay") else 1]:
             with weights.using(folder / fold):
                 results |= {name: evaluate(books[name]) for name in scored}
             assert not any(result.seen_in_training for result in results.values())

@@ -31,14 +31,16 @@ class Measure(Struct, frozen=True):
 
 def measure(units: Iterable[Unit], scale: Scale, *, intervals: bool = True) -> Measure:
     # A novel repeats few patterns of answers, so each is worked out once and weighed.
-    patterns = Counter(_pattern(unit, scale) for unit in units if len(unit) > 1)
+    patterns: Counter[tuple[tuple[str, Value], ...]] = Counter()
+    for given, count in Counter(tuple(unit.items()) for unit in units if len(unit) > 1).items():
+        patterns[_pattern(dict(given), scale)] += count
     if not patterns:
         return Measure()
     rated = [dict(pattern) for pattern in patterns]
     counts = np.array(list(patterns.values()), float)
     total = patterns.total()
-    samples = np.random.default_rng(0).multinomial(total, counts / total, _RESAMPLES * intervals)
-    weights = np.vstack([counts, samples])
+    samples = np.random.default_rng(0).multinomial(total, counts / total, _RESAMPLES) if intervals else ()
+    weights = np.array([counts, *samples])
     with np.errstate(all="ignore"):
         figures = {"observed": weights @ [_share_agreeing(unit) for unit in rated] / total}
         if scale == "spans":

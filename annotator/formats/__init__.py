@@ -8,7 +8,7 @@ from annotator.formats.files import File, gather, load, pack, save
 from annotator.formats.reading import read, read_all, read_each, read_files
 from annotator.formats.registry import READERS, WRITERS, write, write_corpus
 from annotator.formats.report import Reading, Report, Role
-from annotator.scheme import Character, InputError, Quotation
+from annotator.scheme import Character, InputError, Span
 
 __all__ = [
     "READERS",
@@ -38,9 +38,9 @@ def read_characters(path: Path) -> tuple[Character, ...]:
     return character_list.read_cast(_one_file(path), Report()).characters
 
 
-def read_spans(path: Path, text: str) -> tuple[Quotation, ...]:
-    """The quotations of a quotation_info.csv, with nothing but their parts."""
-    return pdnc.read_spans(_one_file(path), text)
+def read_spans(path: Path, text: Path) -> tuple[str, list[tuple[Span, ...]]]:
+    """A text as it is, wrapper and all, and the parts that a quotation_info.csv gives in it."""
+    return pdnc.read_spans(_one_file(path), _one_file(text))
 
 
 def _one_file(path: Path) -> File:

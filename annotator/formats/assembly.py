@@ -109,6 +109,9 @@ def _tidy(quotation: Quotation, text: str, report: Report) -> Quotation:
         if span.start == span.end:
             report.skip("mentions with no text", where)
             continue
+        if not any(part.contains(span) for part in parts):
+            report.skip("mentions outside their quotation", where)
+            continue
         if span in mentions:
             report.repair("mentions of the same words were joined", where)
         referents = (*mentions.get(span, mention).referents, *mention.referents)

@@ -51,11 +51,11 @@ def read(file: File, pile: Pile, report: Report) -> Book:
     return Book(text, language="", annotations=assemble(text, cast.characters, quotations, report))
 
 
-def read_spans(file: File, text: str) -> tuple[Quotation, ...]:
-    """Only the parts of each quotation. Every other cell may be empty."""
+def read_spans(file: File, source: File) -> tuple[str, list[tuple[Span, ...]]]:
+    """The text, and each quotation's parts exactly as they are given. Every other cell may be empty."""
     rows = tables.read_table(file, _COLUMNS, ["quoteByteSpans"])
-    quotations = [Quotation(f"row {row.number}", _parts(row, text)) for row in rows]
-    return assemble(text, (), quotations, Report()).quotations
+    text = _indexed_text(source, rows, Report())
+    return text, [_parts(row, text) for row in rows]
 
 
 def _indexed_text(source: File, rows: list[Row], report: Report) -> str:

@@ -13,7 +13,7 @@ ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
 Status = Literal["suggested", "incomplete", "confirmed"]
 
 
-class Mention(Struct, frozen=True):
+class Mention(Struct, frozen=True, gc=False):
     span: Span
     referents: tuple[CharacterId, ...] = ()
     suggested: bool = False  # The referents are the suggester's; no person has set them.
@@ -27,7 +27,7 @@ class Provenance(Struct, frozen=True):
     round: int | None = None
 
 
-class Quotation(Struct, frozen=True):
+class Quotation(Struct, frozen=True, gc=False):
     id: str
     parts: tuple[Span, ...]  # In order, without the quotation marks.
     speaker: CharacterId | None = None

@@ -14,7 +14,7 @@ from annotator.suggest.passages import Passage, Place, find_places, read_passage
 from annotator.suggest.roster import Roster
 from annotator.suggest.tags import Tag, find_tags
 
-_REMEMBERED = 300  # Readings kept for each text and character list: several screens of an annotator's work.
+_REMEMBERED = 160  # Readings kept for each text and character list: a little more than one refresh needs.
 
 
 class Reading(NamedTuple):
@@ -71,6 +71,6 @@ class _Reader:
             return readings
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=32)
 def _reader(text: str, characters: tuple[Character, ...], weights_folder: Path) -> _Reader:
     return _Reader(text, characters)

@@ -99,7 +99,7 @@ def test_compare_prints_differences_and_refuses_different_texts(tmp_path, corpus
 def test_suggest_keeps_the_given_spans_and_characters(corpus, tmp_path):
     given = corpus / "Bell"
     table = pd.read_csv(given / "quotation_info.csv", dtype=str)
-    table.loc[0, "quoteByteSpans"] = "[[8, 12]]"
+    table.loc[0, "quoteByteSpans"] = "[[7, 12]]"
     table.assign(**dict.fromkeys(table.columns.drop("quoteByteSpans"), "")).to_csv(
         tmp_path / "spans.csv", index=False
     )

@@ -32,14 +32,17 @@ class Command(QuothCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         book = formats.read(options["text"]).book
         characters = formats.read_characters(options["characters"]) if options["characters"] else None
-        given = formats.read_spans(options["quotations"], book.text) if options["quotations"] else None
+        parts = None
+        if options["quotations"]:
+            text, parts = formats.read_spans(options["quotations"], options["text"])
+            book = replace(book, text=text)
         with tqdm(
             total=1.0, bar_format="Drafting {bar} {percentage:3.0f}%", disable=None, leave=False
         ) as bar:
             annotations = draft(
                 book.text,
                 characters=characters,
-                parts=None if given is None else [quotation.parts for quotation in given],
+                parts=parts,
                 style=options["style"],
                 language=book.language,
                 method=options["method"],
