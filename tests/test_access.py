@@ -128,6 +128,7 @@ def test_nothing_shows_a_blind_annotator_anothers_answers(
         paths |= {path.replace(f"/layers/{layer_a.pk}/", f"/layers/{own.pk}/") for path in paths}
         questions = "format=json&partial=1&name=concordance.csv&key=q0&query=key&start=81&end=100&listing=all"
         layers = ("", "gold", layer_a.pk, layer_a.name)
+        paths.discard("/api/schema/")  # Slow, and the same for everyone.
         return {
             path
             for path in paths

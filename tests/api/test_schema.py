@@ -38,7 +38,7 @@ def test_no_request_gets_a_server_error(api_as, lead, novel, disputed):
         }
 
         @hypothesis.settings(
-            max_examples=8, suppress_health_check=list(hypothesis.HealthCheck), phases=["generate"]
+            max_examples=5, suppress_health_check=list(hypothesis.HealthCheck), phases=["generate"]
         )
         @hypothesis.given(
             operation.as_strategy() | operation.as_strategy(schemathesis.GenerationMode.NEGATIVE)

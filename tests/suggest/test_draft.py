@@ -47,7 +47,7 @@ def test_a_speech_over_two_paragraphs_is_one_quotation():
 
 
 def test_titles_tell_people_apart_and_unnamed_speakers_and_the_narrator_are_listed():
-    speakers = ["said Mr. Hale", "said Mrs. Hale", "said Miss Hale", "said the landlord", "I said"]
+    speakers = ["said Mr. Hale", "said the landlord", "said Mrs. Hale", "said Miss Hale", "I said"]
     text = "A STORY\n\nBy Ann Hale\n\n" + "".join(f'"It is late," {tag}.\n\n' for tag in speakers) * 3
     names = [character.names for character in outline(text).characters]
     assert sorted(names)[:4] == [("Miss Hale",), ("Mr. Hale",), ("Mrs. Hale",), ("The Landlord",)]

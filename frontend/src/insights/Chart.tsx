@@ -17,7 +17,7 @@ export function Chart({ title, options, children }: Props) {
     // The content security policy forbids Plot's own style sheet, and the page has the same rules.
     svg.querySelector("style")?.remove();
     svg.setAttribute("font-size", "12");
-    svg.setAttribute("role", "img");
+    svg.setAttribute("role", "group");
     for (const link of svg.querySelectorAll("a")) link.setAttribute("tabindex", "-1");
     for (const group of svg.querySelectorAll("g[aria-label]")) group.setAttribute("aria-hidden", "true");
     holder.current?.replaceChildren(svg);
