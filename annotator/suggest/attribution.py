@@ -9,6 +9,7 @@ from annotator.scheme import Annotations, Candidate, Character, Quotation, Span,
 from annotator.suggest.layout import with_marked_paragraphs
 from annotator.suggest.marks import QuotationStyle
 from annotator.suggest.mentions import CONTEXT, MentionSuggester
+from annotator.suggest.narrators import with_present_narrator
 from annotator.suggest.outline import outline
 from annotator.suggest.scene import Scene, answered_speaker
 from annotator.suggest.speakers import DEFAULT_METHOD, find_method
@@ -59,7 +60,7 @@ class Suggester:
         text, merged = with_marked_paragraphs(text), annotations.merged()
         self._given = annotations.quotations
         self._latest = list(merged.quotations)
-        self._scene = Scene(text, merged.characters, merged.quotations)
+        self._scene = Scene(text, with_present_narrator(text, merged), merged.quotations)
         self._mentions = MentionSuggester(text, self._scene.roster)
         for quotation in merged.quotations:
             if quotation.confirmed:

@@ -81,3 +81,12 @@ def test_one_answer_mends_the_rest_of_a_conversation(first, second):
 def test_likely_duplicates():
     names = ["Tom Hale", "Mr. Hale", "Mrs. Hale", "Miss Lucas", "Lady Lucas"]
     assert likely_duplicates([Character(name, name) for name in names]) == [("Tom Hale", "Mr. Hale")]
+
+
+def test_the_narrator_is_whoever_the_annotator_last_took_for_i():
+    text = '"Good day," I said.\n\n"Come in," said Tom.\n\n"Thank you," I replied.\n'
+    cast = (Character("ann", "Ann", ("_narr",)), Character("ned", "Ned"), Character("tom", "Tom"))
+    first, *rest = draft(text, characters=cast).quotations
+    assert first.speaker == "ann"
+    answered = Annotations(cast, (replace(first, speaker="ned", addressees=("tom",), confirmed=True), *rest))
+    assert [each.quotation.speaker for each in Suggester(text, answered).refresh(1)] == ["tom", "ned"]
