@@ -18,7 +18,8 @@ class Person:
         self.url, self.http = url, requests.Session()
         self.http.trust_env = False  # Loopback needs no proxy.
         if session_id:
-            self.http.cookies.update({"sessionid": session_id, "csrftoken": uuid.uuid4().hex})
+            for name, value in (("sessionid", session_id), ("csrftoken", uuid.uuid4().hex)):
+                self.http.cookies.set(name, value, domain="127.0.0.1")
 
     @classmethod
     def joining(cls, url: str, link: str, username: str) -> Self:
