@@ -44,6 +44,7 @@ services:
       start_period: 30s
 
   worker:
+    cpu_shares: 128 # Saving an annotator's edit comes before drafting.
     <<: *quoth
     command: ["quoth", "worker"]
     deploy:

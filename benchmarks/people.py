@@ -1,9 +1,11 @@
 """People who use a running installation over HTTP, as its pages do."""
 
+import json
 import threading
 import time
 import uuid
 from collections import Counter
+from http.client import HTTPConnection, HTTPException
 from typing import Any, Self
 
 import requests
@@ -63,6 +65,14 @@ class EditStream(threading.Thread):
         self.acknowledged: list[tuple[str, str]] = []  # A quotation's id, and the edit's.
         self.seconds: list[float] = []
         self.errors = 0
+        # Far lighter than `requests`, which would take a good part of a core from the server beside it.
+        self.connection = HTTPConnection(person.url.removeprefix("http://"), timeout=120)
+        cookies = person.http.cookies.get_dict()
+        self.headers = {
+            "Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items()),
+            "X-CSRFToken": cookies["csrftoken"],
+            "Content-Type": "application/json",
+        }
         self.stopping = threading.Event()
 
     def run(self) -> None:
@@ -85,9 +95,15 @@ class EditStream(threading.Thread):
 
     def is_acknowledged(self, edit: object) -> bool:
         try:
-            return self.person.request("POST", f"/api/layers/{self.layer}/edits/", json=edit).ok
-        except requests.RequestException:
+            self.connection.request(
+                "POST", f"/api/layers/{self.layer}/edits/", json.dumps(edit).encode(), self.headers
+            )
+            response = self.connection.getresponse()
+            response.read()
+        except (OSError, HTTPException):
+            self.connection.close()
             return False
+        return response.status == 204
 
     def wait_for_more(self, count: int) -> None:
         wanted = len(self.acknowledged) + count

@@ -28,7 +28,7 @@ class LayerQuerySet(models.QuerySet["Layer"]):
 
     def opened_by(self, user: User, pk: int) -> "Layer | None":
         """One visible layer. Its owner's every save comes through here, and their query is far simpler."""
-        wanted = self.filter(pk=pk).select_related("novel", "assignment")
+        wanted = self.filter(pk=pk).select_related("novel", "assignment").order_by()
         return next(iter(wanted.owned_by(user)), None) or wanted.visible_to(user).first()
 
 

@@ -26,6 +26,11 @@ def _content(checksum: str) -> str:
     return Text.objects.get(pk=checksum).content
 
 
+@lru_cache(maxsize=128)
+def _chapters(stored: str) -> tuple[Chapter, ...]:
+    return msgspec.json.decode(stored, type=tuple[Chapter, ...])
+
+
 class NovelQuerySet(models.QuerySet["Novel"]):
     def visible_to(self, user: User) -> Self:
         return self.filter(deleted_at=None, project__in=Project.objects.visible_to(user))
@@ -73,7 +78,7 @@ class Novel(models.Model):
 
     @property
     def chapters(self) -> tuple[Chapter, ...]:
-        return msgspec.json.decode(self.stored_chapters, type=tuple[Chapter, ...])
+        return _chapters(self.stored_chapters)
 
     @chapters.setter
     def chapters(self, chapters: Iterable[Chapter]) -> None:

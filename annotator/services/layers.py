@@ -55,9 +55,10 @@ def write_layer(layer: Layer, annotations: Annotations) -> None:
     layer.refresh_from_db(fields=["revision", "changed_at"])
 
 
-def mark_changed(layer: Layer) -> None:
-    """Raise the revision. This also locks the layer's row until the transaction ends."""
-    Layer.objects.filter(pk=layer.pk).update(revision=F("revision") + 1, changed_at=timezone.now())
+def mark_changed(layer: Layer, **conditions: object) -> bool:
+    """Raise the revision, if the conditions hold. This also locks the layer's row until the transaction ends."""
+    row = Layer.objects.filter(pk=layer.pk, **conditions)
+    return bool(row.update(revision=F("revision") + 1, changed_at=timezone.now()))
 
 
 @transaction.atomic

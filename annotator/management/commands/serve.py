@@ -63,7 +63,7 @@ def _supervised_worker() -> Iterator[None]:
 
     def supervise() -> None:
         while not stopping.is_set():
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+            with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as worker:
                 while worker.poll() is None and not stopping.wait(0.5):
                     pass
                 worker.kill()

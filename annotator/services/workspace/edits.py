@@ -10,7 +10,7 @@ from typing import Annotated, TypeVar
 from uuid import UUID
 
 import msgspec
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from msgspec import Meta, Struct
 
@@ -19,7 +19,7 @@ from annotator.models.edits import Edit, LoggedChange
 from annotator.scheme import Character, CharacterId, InputError, Quotation, Span
 from annotator.scheme.validity import check_apart, check_character, check_quotation
 from annotator.services.layers import mark_changed, read_characters, read_quotations
-from annotator.services.workspace.reading import editable_span
+from annotator.services.workspace.reading import assignment_of, editable_span
 from annotator.services.workspace.rows import (
     CharacterRow,
     QuotationRow,
@@ -70,19 +70,32 @@ class StaleEditError(Exception):
         self.conflict = conflict
 
 
-@transaction.atomic
 def apply_edit(layer: Layer, edit: NewEdit, *, by: User) -> None:
     """Apply all of `edit` or none of it. An edit that was applied before is acknowledged and left alone."""
-    mark_changed(layer)
-    if layer.edits.filter(uuid=edit.id).exists():
-        transaction.set_rollback(True)
-        return
-    # Asked under the lock, since the assignment may have been submitted or handed on a moment ago.
-    if not Layer.objects.filter(pk=layer.pk, owner=by, assignment__submitted_at=None).exists():
+    try:
+        with transaction.atomic():
+            _lock_for(layer, by)
+            _apply(layer, edit, by)
+    except (StaleEditError, InputError, IntegrityError):
+        # A retry always ends here, at the latest when it is logged, so a first try need not ask.
+        if not layer.edits.filter(uuid=edit.id).exists():
+            raise
+
+
+def _lock_for(layer: Layer, by: User) -> None:
+    """Submitting and handing on raise the revision, so while it is unchanged, what was loaded still holds."""
+    if not mark_changed(layer, revision=layer.revision):
+        mark_changed(layer)
+        layer = Layer.objects.select_related("assignment").get(pk=layer.pk)
+    assignment = assignment_of(layer)
+    if layer.owner_id != by.pk or (assignment and assignment.submitted_at):
         raise InputError("This work is submitted, or is not yours. A lead can reopen it.")
+
+
+def _apply(layer: Layer, edit: NewEdit, by: User) -> None:
     characters = [change for change in edit.changes if isinstance(change, CharacterChange)]
     quotations = [change for change in edit.changes if isinstance(change, QuotationChange)]
-    old_characters = _stored(layer.characters.all(), characters)
+    old_characters = _stored(layer.characters.all(), characters) if characters else {}
     old_quotations = _stored(layer.quotations.all(), quotations)
     _check_bases(edit, old_characters, old_quotations)
 
@@ -91,8 +104,9 @@ def apply_edit(layer: Layer, edit: NewEdit, *, by: User) -> None:
         for change in characters
         if change.value
     ]
-    _write(layer.characters.all(), old_characters, new_characters)
-    _check_quotations(layer, [change.value for change in quotations if change.value])
+    if characters:
+        _write(layer.characters.all(), old_characters, new_characters)
+    _check_quotations(layer, [change.value for change in quotations if change.value], old_quotations)
     new_quotations = [
         StoredQuotation.of(layer, change.value, _version(edit, change))
         for change in quotations
@@ -156,10 +170,13 @@ def _write(rows: QuerySet[Stored], old: dict[str, Stored], new: list[Stored]) ->
     )
 
 
-def _check_quotations(layer: Layer, quotations: list[Quotation]) -> None:
+def _check_quotations(layer: Layer, quotations: list[Quotation], old: dict[str, StoredQuotation]) -> None:
     if not quotations:
         return
-    known = set(layer.characters.values_list("key", flat=True))
+    # Whoever is named already must be listed, so the commonest edits need not read the list.
+    known = {who for row in old.values() for who in quotation_row("", row.value).value.characters()}
+    if any(not quotation.characters() <= known for quotation in quotations):
+        known = set(layer.characters.values_list("key", flat=True))
     assigned = editable_span(layer)
     for quotation in quotations:
         check_quotation(quotation, length=layer.novel.length, characters=known)
