@@ -30,7 +30,8 @@ for (const kind of ["keydown", "click"]) {
   addEventListener(kind, (event) => {
     const title = () => document.querySelector(".chapter-title").textContent;
     const before = title();
-    const done = (now) => ".,".includes(event.key) && title() === before ? painted(done) : paints.push(now - event.timeStamp);
+    const loading = () => ".,".includes(event.key) && title() === before;
+    const done = (now) => loading() ? painted(done) : paints.push(now - event.timeStamp);
     painted(done);
   }, true);
 }

@@ -27,7 +27,8 @@ SECRET = "Xanthippe"  # Stands only in the owner's answers.
 TABLE = [
     (ANYONE, "get", "sign-in health join reset-password"),
     (ANYONE, "post", "sign-in sign-out join reset-password"),
-    (ACCOUNTS, "get", "home account change-password api-docs api-schema api-projects-list api-novels-list api-assignments-list"),
+    (ACCOUNTS, "get", """home account change-password api-docs api-schema api-projects-list api-novels-list
+        api-assignments-list"""),
     (ACCOUNTS, "post", "home sample account change-password api-projects-list"),
     (MEMBERS, "get", """project guidelines novel export export-project insights project-insights api-projects-detail
         api-novels-detail api-novels-layers api-novels-text api-export api-project-export api-novel-insights
@@ -50,7 +51,8 @@ TABLE = [
         api-actions api-step api-rounds api-scores"""),
     (LEAD, "patch", "api-projects-detail api-novels-detail api-members-detail"),
     (LEAD, "put", "api-chapters"),
-    (LEAD, "delete", "api-projects-detail api-novels-detail api-members-detail api-invitations-detail api-assignments-detail"),
+    (LEAD, "delete", """api-projects-detail api-novels-detail api-members-detail api-invitations-detail
+        api-assignments-detail"""),
 ]  # fmt: skip
 
 

@@ -88,7 +88,8 @@ def page(*lines, kind="chapter"):
         f"<h2>{line}</h2>" if line.startswith("Chapter") else f'<p>{line}<span class="pagenum">[7]</span></p>'
         for line in lines
     )
-    return f'<html><head><title/><style>p {{}}</style></head><body><section epub:type="{kind}">{body}</section></body></html>'.encode()
+    head = "<head><title/><style>p {}</style></head>"
+    return f'<html>{head}<body><section epub:type="{kind}">{body}</section></body></html>'.encode()
 
 
 def word_document():
