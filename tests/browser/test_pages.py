@@ -85,3 +85,14 @@ def test_a_mark_of_a_chart_leads_to_its_quotations(page_as, answered):
     assert "Captain" in "".join(etree.parse(download.value.path()).getroot().itertext())
     concordance.get_by_role("link", name="Chapter 2").click()
     expect(WorkspacePage(page).current).to_contain_text("Nora")
+
+
+def test_a_slow_page_shows_that_it_is_loading(page_as, lead, novel):
+    page = page_as(lead)
+    page.goto(novel.get_absolute_url())
+    # With 204 the browser stays on this page, as it does while it waits.
+    page.route("**/export/", lambda route: route.fulfill(status=204))
+    bar = page.get_by_role("progressbar", name="Loading")
+    expect(bar).to_have_count(0)
+    page.get_by_role("link", name="Export").click(no_wait_after=True)
+    expect(bar).to_have_css("opacity", "1")

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from tqdm import tqdm
 
 from annotator import formats
 from annotator.agreement.comparison import Comparison
@@ -24,7 +25,8 @@ class Command(QuothCommand):
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
         if len(paths) < 2:
             raise InputError("Name at least two folders to compare.")
-        books = [formats.read(path).book for path in paths]
+        reading = tqdm(paths, "Reading", unit=" layers", disable=None, leave=False, delay=1)
+        books = [formats.read(path).book for path in reading]
         names = [path.resolve().name for path in paths]
         sides = []
         for number, (path, book, name) in enumerate(zip(paths, books, names, strict=True), 1):

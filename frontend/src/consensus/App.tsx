@@ -43,6 +43,7 @@ export function App({ bench, novel }: { bench: Bench; novel: string }) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only steers the focus.
     <div class="frame consensus" aria-busy={bench.busy.value} onMouseDown={keepFocusOffButtons}>
+      {bench.busy.value && <progress class="waiting" aria-label="Loading" />}
       <header class="toolbar">
         <a class="wordmark" href="/">
           Quoth

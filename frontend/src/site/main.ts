@@ -3,7 +3,9 @@ import "./elements.css";
 import "./components.css";
 import { followJob } from "./jobs";
 import { toggleTheme } from "./theme";
+import { showWaitingForPages } from "./waiting";
 
+showWaitingForPages();
 for (const element of document.querySelectorAll<HTMLElement>("[data-job]")) void followJob(element);
 
 document.addEventListener("click", async ({ target }) => {
