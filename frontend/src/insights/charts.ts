@@ -46,7 +46,7 @@ export function typesByNovel(novels: Novel[], layer: string): Plot.PlotOptions {
     marginLeft: NAMES,
     marginBottom: 42,
     height: 62 + 26 * novels.length,
-    x: { label: "Share of quotations", tickFormat: "%" },
+    x: { label: `Share of quotations: ${Object.keys(TYPES).join(", then ")}`, tickFormat: "%" },
     y: byNovel(novels),
     color: colours(TYPES),
     marks: [
@@ -126,7 +126,8 @@ export function speechByCharacter(speech: Speech, most: number): Plot.PlotOption
   return {
     marginLeft: NAMES,
     marginRight: 190,
-    height: 50 + 19 * speakers.length,
+    marginTop: 42,
+    height: 62 + 19 * speakers.length,
     x: { label: "Words spoken, with the number of quotations beside each bar", axis: "top", grid: true },
     y: bySpeaker(speakers),
     color: colours(CATEGORIES),
