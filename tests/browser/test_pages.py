@@ -96,3 +96,17 @@ def test_a_slow_page_shows_that_it_is_loading(page_as, lead, novel):
     expect(bar).to_have_count(0)
     page.get_by_role("link", name="Export").click(no_wait_after=True)
     expect(bar).to_have_css("opacity", "1")
+
+
+def test_an_export_shows_progress_until_its_file_arrives(page_as, answered):
+    page = page_as(answered.owner)
+    page.goto(f"/novels/{answered.novel_id}/export/")
+    with page.expect_download():
+        page.get_by_role("button", name="Download").click()
+    status = page.get_by_text("Preparing the file")
+    expect(status).to_have_count(0)
+    # The first download must not end the wait for the second.
+    page.route("**/export/?*", lambda route: route.fulfill(status=204))
+    page.get_by_role("button", name="Download").click(no_wait_after=True)
+    page.wait_for_timeout(500)
+    expect(status).to_be_visible()

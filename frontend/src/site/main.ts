@@ -33,9 +33,16 @@ document.addEventListener("submit", (event) => {
   const question = submitter?.dataset.confirm;
   if (question && !confirm(question)) return event.preventDefault();
   if (!(target instanceof HTMLFormElement) || !target.dataset.busy) return;
+  // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs HTTPS
+  document.cookie = "downloaded=; max-age=0; path=/";
   const status = document.createElement("label");
   status.className = "hint";
   status.append(` ${target.dataset.busy} `, document.createElement("progress"));
   (submitter ?? target).after(status);
   addEventListener("pageshow", () => status.remove(), { once: true });
+  const watching = setInterval(() => {
+    if (!document.cookie.split("; ").includes("downloaded=1")) return;
+    clearInterval(watching);
+    status.remove();
+  }, 200);
 });
