@@ -2,18 +2,15 @@
 
 from pathlib import Path
 
-from tqdm import tqdm
-
 from annotator import formats
+from annotator.management.progress import reading_bar
 from annotator.scheme import Book, InputError
 
 
 def annotated_novels(path: Path) -> dict[str, Book]:
     """By the name of each one's folder or file."""
     novels: dict[str, Book] = {}
-    for reading in tqdm(
-        formats.read_all(path), "Reading", unit=" novels", disable=None, leave=False, delay=1
-    ):
+    for reading in reading_bar(formats.read_all(path)):
         if reading.book.annotations and reading.book.annotations.quotations:
             novels[reading.name if reading.name not in novels else f"{reading.name}-{len(novels) + 1}"] = (
                 reading.book

@@ -1,14 +1,10 @@
 from argparse import ArgumentParser
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from annotator.management.base import QuothCommand
+from annotator.management.progress import tables_bar
 from annotator.services.backups import write_backup
-
-show_progress = partial(tqdm, unit="table", delay=1, leave=False, disable=None)
 
 
 class Command(QuothCommand):
@@ -18,5 +14,5 @@ class Command(QuothCommand):
         parser.add_argument("file", type=Path, metavar="FILE")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        write_backup(file, show_progress)
+        write_backup(file, tables_bar)
         self.stdout.write(f"Wrote {file} ({file.stat().st_size / 1e6:.1f} MB).")

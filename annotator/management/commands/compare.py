@@ -3,7 +3,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from tqdm import tqdm
 
 from annotator import formats
 from annotator.agreement.comparison import Comparison
@@ -11,6 +10,7 @@ from annotator.agreement.report import Report, check_same_text, report
 from annotator.agreement.sides import Side
 from annotator.management.base import QuothCommand
 from annotator.management.printing import figure, table
+from annotator.management.progress import reading_bar
 from annotator.scheme import InputError
 
 
@@ -25,8 +25,7 @@ class Command(QuothCommand):
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
         if len(paths) < 2:
             raise InputError("Name at least two folders to compare.")
-        reading = tqdm(paths, "Reading", unit=" layers", disable=None, leave=False, delay=1)
-        books = [formats.read(path).book for path in reading]
+        books = [formats.read(path).book for path in reading_bar(paths, unit=" layers")]
         names = [path.resolve().name for path in paths]
         sides = []
         for number, (path, book, name) in enumerate(zip(paths, books, names, strict=True), 1):

@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from tqdm import tqdm
 
 from annotator import formats
 from annotator.analysis.evaluation import Evaluation, evaluate_method, evaluate_replay, judge, shares
 from annotator.management.base import QuothCommand
 from annotator.management.corpora import annotated_novels
 from annotator.management.printing import figure, table
+from annotator.management.progress import progress_bar
 from annotator.scheme import Annotations, Book, InputError
 from annotator.suggest import DEFAULT_METHOD, METHODS
 
@@ -79,7 +79,7 @@ def _evaluate(books: dict[str, Book], options: dict[str, Any]) -> Iterator[tuple
         yield from _judge_output(books, annotated_novels(options["predicted"]))
         return
     count = sum(len((book.annotations or Annotations()).quotations) for book in books.values())
-    with tqdm(total=count, unit=" quotations", disable=None, leave=False) as bar:
+    with progress_bar(total=count, unit=" quotations") as bar:
         for name, book in books.items():
             bar.set_description(name)
             if options["replay"]:

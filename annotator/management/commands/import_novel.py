@@ -2,11 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from annotator import formats
 from annotator.management.base import QuothCommand
 from annotator.management.lookup import find_member, find_novel, find_project
+from annotator.management.progress import reading_bar
 from annotator.models import Novel
 from annotator.services.imports import ROLES, Terms, import_annotations, import_novels, latest_report
 from annotator.services.projects import command_line_project
@@ -31,7 +30,7 @@ class Command(QuothCommand):
         files = [file for path in options["paths"] for file in formats.load(path)]
         into = find_novel(options["into"]) if options["into"] else None
         found = () if into else formats.read_each(files)
-        readings = list(tqdm(found, "Reading", unit=" novels", disable=None, leave=False, delay=1))
+        readings = list(reading_bar(found))
         if into:
             project = into.project
         else:

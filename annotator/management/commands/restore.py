@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.management.base import QuothCommand
-from annotator.management.commands.backup import show_progress
+from annotator.management.progress import tables_bar
 from annotator.models import Novel, User
 from annotator.services.backups import restore_backup
 
@@ -15,7 +15,7 @@ class Command(QuothCommand):
         parser.add_argument("file", type=Path, metavar="FILE")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        restore_backup(file, show_progress)
+        restore_backup(file, tables_bar)
         self.stdout.write(
             f"Restored {file}. Novels: {Novel.objects.count()}. Accounts: {User.objects.count()}."
         )

@@ -3,10 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from tqdm import tqdm
 
 from annotator import formats
 from annotator.management.base import QuothCommand
+from annotator.management.progress import progress_bar
 from annotator.suggest import DEFAULT_METHOD, METHODS, draft
 from annotator.suggest.marks import STYLE_LABELS
 
@@ -36,9 +36,7 @@ class Command(QuothCommand):
         if options["quotations"]:
             text, parts = formats.read_spans(options["quotations"], options["text"])
             book = replace(book, text=text)
-        with tqdm(
-            total=1.0, bar_format="Drafting {bar} {percentage:3.0f}%", disable=None, leave=False
-        ) as bar:
+        with progress_bar(total=1.0, bar_format="Drafting {bar} {percentage:3.0f}%") as bar:
             annotations = draft(
                 book.text,
                 characters=characters,
