@@ -1,7 +1,6 @@
 """Disputes, rounds, decisions and agreement."""
 
 from datetime import datetime
-from typing import get_args
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -13,19 +12,22 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator.agreement.figures import Figures
-from annotator.agreement.report import Report, report
-from annotator.models import Layer, Novel
+from annotator.agreement.headline import Headline
+from annotator.agreement.report import Report
+from annotator.models import Layer, Novel, Project
 from annotator.models.consensus import Round
 from annotator.scheme import Span
-from annotator.services.consensus import benches, deciding, docket, hearings, rounds
-from annotator.services.consensus.comparing import settle
+from annotator.services.consensus import deciding, disputes, measuring, rounds, undoing
+from annotator.services.consensus.annotator_disputes import GoldDisputes, RoundDisputes
+from annotator.services.consensus.lead_disputes import LeadDisputes
+from annotator.services.workspace.edits import EditConflict
 from api.authentication import caller
 from api.queries import MAX_OFFSET, query
 from api.structs import read_body
 
 
 class ListingQuery(serializers.Serializer[None]):
-    listing = serializers.ChoiceField(get_args(docket.Listing), default="disputes")
+    listing = serializers.ChoiceField(disputes.LISTINGS, default="disputes")
 
 
 class SpanQuery(serializers.Serializer[None]):
@@ -34,7 +36,7 @@ class SpanQuery(serializers.Serializer[None]):
 
 
 class BlindQuery(serializers.Serializer[None]):
-    blind = serializers.BooleanField(default=False, help_text="As each item stood at its first round.")
+    blind = serializers.BooleanField(default=False, help_text="Of the stored blind answers.")
 
 
 class ReportQuery(serializers.Serializer[None]):
@@ -47,6 +49,7 @@ class NewRemark(Struct):
 
 class NewRound(Struct):
     unfinished_too: bool = False
+    number: int | None = None  # If given, it must be the next, so that sending this twice opens one round.
 
 
 class NewStep(Struct):
@@ -74,56 +77,55 @@ class Rounds(Struct):
 
 @extend_schema(tags=["consensus"])
 class ConsensusView(APIView):
-    """`bench` says whose view it is: the lead's of a novel, or an annotator's of a layer."""
-
-    bench_name = "lead"
+    viewer = "lead"  # The lead of a novel, or a layer's annotator in a "round" or against "gold".
 
     def novel(self) -> Novel:
         return get_object_or_404(Novel.objects.reviewed_by(caller(self.request)), pk=self.kwargs["pk"])
 
-    def bench(self) -> benches.Bench:
-        if self.bench_name == "lead":
-            return benches.lead_bench(self.novel())
+    def disputes(self) -> disputes.Disputes:
+        if self.viewer == "lead":
+            return LeadDisputes(self.novel(), caller(self.request))
         layer = get_object_or_404(Layer.objects.owned_by(caller(self.request)), pk=self.kwargs["pk"])
-        return (benches.round_bench if self.bench_name == "round" else benches.gold_bench)(layer)
+        return RoundDisputes(layer) if self.viewer == "round" else GoldDisputes(layer)
 
 
-class DocketView(ConsensusView):
-    @extend_schema(parameters=[ListingQuery], responses=docket.Docket)
+class ListView(ConsensusView):
+    @extend_schema(parameters=[ListingQuery], responses=disputes.DisputeList)
     def get(self, request: Request, pk: int) -> Response:
         """The quotations and characters that differ, with what became of each."""
-        return Response(docket.docket(self.bench(), **query(request, ListingQuery)))
+        return Response(self.disputes().listed(**query(request, ListingQuery)))
 
 
-class HearingView(ConsensusView):
-    @extend_schema(parameters=[SpanQuery], responses=hearings.Hearing)
+class DetailView(ConsensusView):
+    @extend_schema(parameters=[SpanQuery], responses=disputes.DisputeDetail)
     def get(self, request: Request, pk: int) -> Response:
         """One of those quotations in its text, with each side's answers and its thread."""
-        return Response(hearings.hearing(self.bench(), Span(**query(request, SpanQuery))))
+        return Response(self.disputes().detail(Span(**query(request, SpanQuery))))
 
 
 class RemarksView(ConsensusView):
     @extend_schema(parameters=[SpanQuery], request=NewRemark, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Add to a quotation's thread."""
-        bench, span = self.bench(), Span(**query(request, SpanQuery))
-        hearings.add_remark(bench, span, read_body(request, NewRemark).text, caller(request))
+        shown, span = self.disputes(), Span(**query(request, SpanQuery))
+        disputes.add_remark(shown, span, read_body(request, NewRemark).text, caller(request))
         return Response(status=204)
 
 
 class ActionsView(ConsensusView):
-    @extend_schema(request=deciding.NewAction, responses={204: None})
+    @extend_schema(request=deciding.NewAction, responses={204: None, 409: EditConflict})
     def post(self, request: Request, pk: int) -> Response:
-        """Decide one or more disputes. Each `basis` is the one that the list gave."""
+        """Decide one or more disputes. Each `basis` is the one that the list gave; 409 if it has changed since."""
         deciding.decide(self.novel(), read_body(request, deciding.NewAction), caller(request))
         return Response(status=204)
 
 
 class StepView(ConsensusView):
-    @extend_schema(request=NewStep, responses=Stepped)
+    @extend_schema(request=NewStep, responses={200: Stepped, 409: EditConflict})
     def post(self, request: Request, pk: int) -> Response:
-        """Undo the latest action, or redo it."""
-        return Response(Stepped(deciding.step(self.novel(), redo=read_body(request, NewStep).redo)))
+        """Undo your latest change to gold, or redo it. 409 if another lead has changed the same since."""
+        novel = self.novel()
+        return Response(Stepped(undoing.step(novel, caller(request), redo=read_body(request, NewStep).redo)))
 
 
 class RoundsView(ConsensusView):
@@ -135,7 +137,9 @@ class RoundsView(ConsensusView):
     def post(self, request: Request, pk: int) -> Response:
         """Open the next round, over the chapters that are finished."""
         novel, terms = self.novel(), read_body(request, NewRound)
-        round = rounds.open_round(novel, caller(request), unfinished_too=terms.unfinished_too)
+        round = rounds.open_round(
+            novel, caller(request), unfinished_too=terms.unfinished_too, number=terms.number
+        )
         return Response(RoundFacts.of(round), 201)
 
 
@@ -146,33 +150,43 @@ class ReportView(ConsensusView):
         novel = self.novel()
         if number := query(request, ReportQuery).get("round"):
             return Response(rounds.report_of(get_object_or_404(novel.rounds, number=number)))
-        return Response(report(settle(novel).comparison))
+        return Response(rounds.current_report(novel))
 
 
 class FiguresView(ConsensusView):
     @extend_schema(parameters=[BlindQuery], responses=Figures)
     def get(self, request: Request, pk: int) -> Response:
         """Agreement overall, and by chapter, type and pair."""
-        return Response(rounds.figures_of(self.novel(), **query(request, BlindQuery)))
+        return Response(measuring.figures_of(self.novel(), **query(request, BlindQuery)))
 
 
-_BENCHES = {
+class ProjectFiguresView(ConsensusView):
+    @extend_schema(responses=Headline)
+    def get(self, request: Request, pk: int) -> Response:
+        """The headline table of a project's blind answers, without the novels in which you are still blind."""
+        project = get_object_or_404(Project.objects.led_by(caller(request)), pk=pk)
+        novels = Novel.objects.reviewed_by(caller(request)).filter(project=project)
+        return Response(measuring.project_headline(list(novels)))
+
+
+_VIEWERS = {
     "lead": "novels/<int:pk>/consensus/",
     "round": "layers/<int:pk>/round/",
     "gold": "layers/<int:pk>/against-gold/",
 }
-_VIEWS = {"docket": DocketView, "hearing": HearingView, "remarks": RemarksView}
+_VIEWS = {"docket": ListView, "hearing": DetailView, "remarks": RemarksView}
 
 urlpatterns = [
     *(
-        path(f"{prefix}{name}/", view.as_view(bench_name=bench), name=f"api-{bench}-{name}")
-        for bench, prefix in _BENCHES.items()
+        path(f"{prefix}{name}/", view.as_view(viewer=viewer), name=f"api-{viewer}-{name}")
+        for viewer, prefix in _VIEWERS.items()
         for name, view in _VIEWS.items()
-        if (bench, name) != ("gold", "remarks")
+        if (viewer, name) != ("gold", "remarks")
     ),
     path("novels/<int:pk>/consensus/actions/", ActionsView.as_view(), name="api-actions"),
     path("novels/<int:pk>/consensus/step/", StepView.as_view(), name="api-step"),
     path("novels/<int:pk>/consensus/report/", ReportView.as_view(), name="api-report"),
     path("novels/<int:pk>/rounds/", RoundsView.as_view(), name="api-rounds"),
     path("novels/<int:pk>/agreement/", FiguresView.as_view(), name="api-agreement"),
+    path("projects/<int:pk>/agreement/", ProjectFiguresView.as_view(), name="api-project-agreement"),
 ]

@@ -5,8 +5,11 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from annotator.scheme import InputError
+from annotator.services.workspace.edits import StaleEditError
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
-    """A service's refusal becomes a 400 with its message as `detail`."""
+    """A service's refusal becomes a 400 with its message as `detail`, and a stale change a 409."""
+    if isinstance(error, StaleEditError):
+        return Response(error.conflict, status=409)
     return exception_handler(ParseError(str(error)) if isinstance(error, InputError) else error, context)

@@ -64,7 +64,7 @@ def _upload(request: Request, project: Project) -> tuple[list[formats.File], imp
     serializer.is_valid(raise_exception=True)
     given: dict[str, Any] = dict(serializer.validated_data)
     return formats.gather((file.name, file.size, file.read) for file in given.pop("files")), imports.Terms(
-        **given
+        **given, by=caller(request)
     )
 
 
@@ -112,7 +112,9 @@ class NovelExportView(APIView):
         """Gold, or another layer that you may see. Several files come as a zip."""
         novel = get_object_or_404(Novel.objects.visible_to(caller(request)), pk=pk)
         return download(
-            *exports.export_novel(novel, caller(request), **query(request, ExportQuery)).as_one_file()
+            *exports.export_novel(novel, caller(request), **query(request, ExportQuery)).as_one_file(
+                for_program=True
+            )
         )
 
 
@@ -122,7 +124,9 @@ class ProjectExportView(APIView):
         """The same for every novel of a project."""
         project = get_object_or_404(Project.objects.visible_to(caller(request)), pk=pk)
         return download(
-            *exports.export_project(project, caller(request), **query(request, ExportQuery)).as_one_file()
+            *exports.export_project(project, caller(request), **query(request, ExportQuery)).as_one_file(
+                for_program=True
+            )
         )
 
 

@@ -15,7 +15,9 @@ from rest_framework.views import APIView
 from annotator.models import Layer
 from annotator.scheme import InputError
 from annotator.services.assignments import submit_assignment
+from annotator.services.consensus.following import update_gold
 from annotator.services.projects import guidelines_html
+from annotator.services.saving import save_edit
 from annotator.services.workspace import edits, finding, history, reading, suggestions
 from annotator.services.workspace.rows import character_rows
 from api.authentication import caller
@@ -61,11 +63,15 @@ class NameQuery(serializers.Serializer[None]):
 class LayerView(APIView):
     def layer(self) -> Layer:
         if layer := Layer.objects.opened_by(caller(self.request), self.kwargs["pk"]):
+            if layer.kind == Layer.Kind.GOLD:
+                update_gold(layer.novel)
             return layer
         raise Http404
 
     def own_layer(self) -> Layer:
-        layer = self.layer()
+        return self.check_owner(self.layer())
+
+    def check_owner(self, layer: Layer) -> Layer:
         if layer.owner_id != caller(self.request).pk:
             raise PermissionDenied("Only its annotator can change this layer.")
         return layer
@@ -106,11 +112,10 @@ class EditsView(LayerView):
     @extend_schema(request=edits.NewEdit, responses={204: None, 409: edits.EditConflict})
     def post(self, request: Request, pk: int) -> Response:
         """Apply an edit. Sending it again changes nothing. 409 if an item is no longer at its `base`."""
-        layer = self.own_layer()
-        try:
-            edits.apply_edit(layer, read_body(request, edits.NewEdit), by=caller(request))
-        except edits.StaleEditError as error:
-            return Response(error.conflict, status=409)
+        layer = self.layer()
+        if layer.kind != Layer.Kind.GOLD:  # Whoever can open gold is a lead, and may edit it.
+            self.check_owner(layer)
+        save_edit(layer, read_body(request, edits.NewEdit), by=caller(request))
         return Response(status=204)
 
 
@@ -118,7 +123,7 @@ class UndoStacksView(LayerView):
     @extend_schema(responses=history.UndoStacks)
     def get(self, request: Request, pk: int) -> Response:
         """The latest edits that can be undone and redone."""
-        return Response(history.undo_stacks(self.layer()))
+        return Response(history.undo_stacks(self.layer(), caller(request)))
 
 
 class HistoryView(LayerView):

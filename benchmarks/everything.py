@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from annotator import formats
 from annotator.agreement.comparison import Comparison
-from annotator.agreement.sides import Side
+from annotator.agreement.matching import matched_sides
 from annotator.management.printing import table
 from annotator.scheme import Book
 from annotator.suggest.outline import outline
@@ -119,7 +119,7 @@ def _server(quoth: Installation, book: Book) -> Timings:
     )
     yield "POST a round", _timed(partial(lead.api, "POST", f"{base}rounds/", {}))
     yield "POST an assignment", _timed(partial(lead.api, "POST", f"{base}assign/", {"annotator": "lead"}))
-    sides = [Side("a", "a", gold), Side("b", "b", second_opinion(gold))]
+    sides = matched_sides({"a": gold, "b": second_opinion(gold)})
     yield "Comparison of two layers", _timed(partial(Comparison, book.text, sides, book.chapters), 3)
     yield "Outline, after which it can be assigned", _timed(partial(outline, book.text))
 

@@ -10,6 +10,7 @@ AREAS = (
     "exports",
     "workspace",
     "consensus",
+    "agreement",
     "insights",
     "operations",
 )

@@ -11,7 +11,8 @@ from annotator.services.assignments import adopt_work, assign_novel, submit_assi
 from annotator.services.layers import read_layer, write_draft
 from annotator.services.novels import add_novel
 from annotator.services.projects import create_project
-from annotator.services.workspace.edits import NewEdit, QuotationChange, apply_edit
+from annotator.services.saving import save_edit
+from annotator.services.workspace.edits import NewEdit, QuotationChange
 from tests import story
 
 hypothesis.settings.register_profile(
@@ -132,4 +133,4 @@ def edit(layer, key, **changes):
     """Change a quotation as its annotator would."""
     version = layer.quotations.get(key=key).version
     change = QuotationChange(key=key, base=version, value=replace(stored(layer, key), **changes))
-    apply_edit(layer, NewEdit(uuid.uuid4(), "Edit", [change]), by=layer.owner)
+    save_edit(layer, NewEdit(uuid.uuid4(), "Edit", [change]), by=layer.owner)

@@ -40,7 +40,8 @@ TABLE = [
     (OWNER, "post", "revoke-token api-layer-edits api-layer-submission api-round-remarks"),
     (OWNER, "put", "api-layer-position"),
     (LEAD, "get", """edit-guidelines project-settings delete-project people delete-novel upload import-annotations
-        preview metadata consensus settle agreement report scoring api-projects-invitations api-projects-members
+        preview metadata consensus settle agreement report scoring project-agreement api-project-agreement
+        api-projects-invitations api-projects-members
         api-novels-jobs api-jobs-detail api-lead-docket api-lead-hearing api-report api-rounds api-agreement
         api-scores"""),
     (LEAD, "post", """edit-guidelines project-settings delete-project restore-project people revoke-invitation

@@ -1,43 +1,21 @@
-"""From a comparison to its tables of agreement."""
+"""From observations to their tables of agreement."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import cast
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from annotator.agreement.comparison import Comparison, Item
-from annotator.agreement.measures import Measure, Scale, Unit, Value, measure
-from annotator.agreement.sides import Answer, PersonId
-from annotator.scheme import Span
+from annotator.agreement.headline import Headline, headline
+from annotator.agreement.measures import Measure, Unit, measure, measure_patterns, pattern_of
+from annotator.agreement.observations import MEASURED, Observation
+from annotator.agreement.sides import PersonId
+from annotator.scheme.attributes import ATTRIBUTE_TABLE, AttributeDefinition
 
-SCALES: dict[str, Scale] = {
-    "span": "spans",
-    "grouping": "open",
-    "speaker": "nominal",
-    "addressees": "sets",
-    "type": "nominal",
-    "referring_expression": "open",
-    "mentions": "open",
-    "mention_spans": "spans",
-    "mention_referents": "sets",
-}
-_ASKED_OF_A_QUOTATION = ("speaker", "addressees", "type", "referring_expression", "mentions")
+ANSWERED = tuple(each for each in ATTRIBUTE_TABLE if each.kind not in ("span", "grouping"))
+_SUGGESTED = tuple(each for each in MEASURED if each in ANSWERED or each not in ATTRIBUTE_TABLE)
 
 Table = dict[str, Measure]
-
-
-class Observation(Struct, frozen=True, array_like=True, gc=False):
-    """One thing that two or more annotators answered. A round keeps these, so its figures can be recomputed."""
-
-    start: int  # Of its item.
-    chapter: int
-    type: str  # Of the quotation, where the annotators agree on it.
-    attribute: str
-    answers: dict[str, Value]
-    accepted: bool  # Everyone merely accepted a suggestion.
 
 
 class Confusion(Struct, frozen=True):
@@ -47,9 +25,11 @@ class Confusion(Struct, frozen=True):
 
 
 class Figures(Struct, frozen=True):
+    headline: Headline
     overall: Table
     without_accepted: Table
     by_chapter: dict[str, Table]
+    unaided_chapters: list[str]  # Those of `by_chapter` in which nobody had suggested answers.
     by_type: dict[str, Table]
     by_pair: dict[str, Table]
     confused: list[Confusion]
@@ -58,113 +38,110 @@ class Figures(Struct, frozen=True):
     ]  # For three or more annotators: how often each has the majority's speaker.
 
 
-def observe(comparison: Comparison, items: Iterable[Item] | None = None) -> list[Observation]:
-    chosen = comparison.items if items is None else items
-    return [seen for item in chosen if item.state != "unfinished" for seen in _observe(comparison, item)]
-
-
-def _observe(comparison: Comparison, item: Item) -> Iterator[Observation]:
-    names = [side.name for side in comparison.sides]
-    types = {answer.type or "" for own in item.answers for answer in own}
-    kind = types.pop() if len(types) == 1 else ""
-
-    def seen(attribute: str, answers: Mapping[int, Value], accepted: bool = False) -> Observation:
-        by_name = {names[side]: value for side, value in answers.items()}
-        return Observation(item.span.start, item.chapter, kind, attribute, by_name, accepted)
-
-    yield seen("span", {s: _spans(p for a in item.answers[s] for p in a.parts) for s in item.heard})
-    if item.pairings:
-        speaking = sum(map(bool, item.answers))
-        counts = {s: (str(len(own)),) for s, own in enumerate(item.answers) if own}
-        regrouped = "grouping" in item.differences and len(set(counts.values())) == 1
-        yield seen("grouping", {s: (str(s),) for s in counts} if regrouped and speaking > 1 else counts)
-    for paired in item.paired():
-        accepted = set.intersection(*(set(answer.given.suggested) for answer in paired.values()))
-        for attribute in _ASKED_OF_A_QUOTATION[:-1]:
-            values = {side: _value(answer, attribute) for side, answer in paired.items()}
-            yield seen(attribute, values, attribute in accepted)
-    if any(answer.mentions for own in item.answers for answer in own):
-        votes = comparison.mention_votes(item.answers)
-        accepted_all = all("mentions" in a.given.suggested for own in item.answers for a in own)
-        votes = {span: vote for span, vote in votes.items() if len(vote) > 1}
-        voters = {side for vote in votes.values() for side in vote}
-        marked = {
-            side: {span: vote[side] for span, vote in votes.items() if vote.get(side)} for side in voters
-        }
-        yield seen("mention_spans", {side: _spans(own) for side, own in marked.items()}, accepted_all)
-        whole = {
-            side: tuple(f"{s.start}-{s.end} {sorted(who)}" for s, who in own.items())
-            for side, own in marked.items()
-        }
-        yield seen("mentions", whole, accepted_all)
-        for vote in votes.values():
-            linked = {side: tuple(sorted(who)) for side, who in vote.items() if who}
-            yield seen("mention_referents", linked, accepted_all)
-
-
-def _spans(spans: Iterable[Span]) -> Value:
-    return tuple([f"{start}-{end}" for start, end in sorted(spans)])
-
-
-def _value(answer: Answer, attribute: str) -> Value:
-    value = getattr(answer, attribute)
-    return tuple(sorted(value)) if isinstance(value, frozenset) else (cast(str, value or ""),)
-
-
-def table(
-    observations: Iterable[Observation], *, only: Iterable[str] = SCALES, intervals: bool = True
-) -> Table:
-    units: defaultdict[str, list[Unit]] = defaultdict(list)
+def _by_attribute(observations: Iterable[Observation]) -> defaultdict[str, list[Observation]]:
+    groups = defaultdict(list)
     for seen in observations:
-        units[seen.attribute].append(seen.answers)
-    return {name: measure(units[name], SCALES[name], intervals=intervals) for name in only}
+        groups[seen.attribute].append(seen)
+    return groups
+
+
+def table(observations: Iterable[Observation]) -> Table:
+    """With intervals that resample conversations, since errors come in runs."""
+    groups = _by_attribute(observations)
+    return {
+        each.name: measure(
+            (seen.answers for seen in groups[each.name]),
+            each.scale,
+            ((seen.novel, seen.conversation) for seen in groups[each.name]),
+        )
+        for each in MEASURED
+    }
+
+
+def _without_accepted(observations: Iterable[Observation]) -> Table:
+    groups = _by_attribute(observations)
+    return {
+        each.name: measure(
+            (seen.own_answers for seen in groups[each.name]),
+            each.scale,
+            (seen.conversation for seen in groups[each.name]),
+        )
+        for each in _SUGGESTED
+    }
+
+
+def _brief_table(observations: Iterable[Observation]) -> Table:
+    groups = _by_attribute(observations)
+    return {
+        each.name: measure(
+            (seen.answers for seen in groups[each.name]), each.scale, [0] * len(groups[each.name])
+        )
+        for each in ANSWERED
+    }
+
+
+def _by_pair(observations: Iterable[Observation]) -> dict[str, Table]:
+    groups = _by_attribute(observations)
+    annotators = sorted({name for seen in groups["speaker"] for name in seen.answers})
+
+    def columns(attribute: AttributeDefinition) -> dict[str, list[tuple[str, ...] | None]]:
+        units = [dict(pattern_of(seen.answers, attribute.scale)) for seen in groups[attribute.name]]
+        return {name: [unit.get(name) for unit in units] for name in annotators}
+
+    tables: defaultdict[str, Table] = defaultdict(dict)
+    for attribute in ANSWERED:
+        given = columns(attribute)
+        for one, other in combinations(annotators, 2):
+            pairs = Counter(zip(given[one], given[other], strict=True))
+            tables[f"{one} and {other}"][attribute.name] = measure_patterns(
+                {
+                    (0, ((one, a), (other, b))): n
+                    for (a, b), n in pairs.items()
+                    if a is not None and b is not None
+                },
+                attribute.scale,
+            )
+    return {pair: own for pair, own in tables.items() if own["speaker"].n}
 
 
 def figures(
-    observations: Sequence[Observation], chapters: Sequence[str], names: Mapping[PersonId, str]
+    observations: Sequence[Observation],
+    chapters: Sequence[str],
+    names: Mapping[PersonId, str],
+    *,
+    blind: bool,
+    corrected: bool = False,
 ) -> Figures:
-    main = [seen for seen in observations if seen.attribute in _ASKED_OF_A_QUOTATION]
+    """`corrected` says that a lead has changed who is who since the blind answers were stored."""
     by_chapter, by_type = defaultdict(list), defaultdict(list)
-    for seen in sorted(main, key=lambda seen: seen.start):
+    for seen in observations:
         by_chapter[f"{seen.chapter + 1}. {chapters[seen.chapter]}"].append(seen)
         by_type[seen.type or "Type disputed"].append(seen)
-    speakers = [seen.answers for seen in main if seen.attribute == "speaker"]
-    annotators = sorted({name for unit in speakers for name in unit})
-    by_pair = {
-        f"{one} and {other}": [
-            replace(seen, answers={name: seen.answers[name] for name in (one, other)})
-            for seen in main
-            if one in seen.answers and other in seen.answers
-        ]
-        for one, other in combinations(annotators, 2)
-    }
-
-    def tables(groups: Mapping[str, list[Observation]]) -> dict[str, Table]:
-        return {
-            label: table(group, only=_ASKED_OF_A_QUOTATION, intervals=False)
-            for label, group in groups.items()
-            if group
-        }
-
+    speakers = [seen.answers for seen in observations if seen.attribute == "speaker"]
     confusions = Counter(
         pair for unit in speakers for pair in combinations(sorted({v[0] for v in unit.values()}), 2)
     )
+    overall, unaided = table(observations), table(seen for seen in observations if seen.unaided)
     return Figures(
-        overall=table(observations),
-        without_accepted=table((seen for seen in observations if not seen.accepted), only=list(SCALES)[2:]),
-        by_chapter=tables(by_chapter),
-        by_type=tables(by_type),
-        by_pair=tables(by_pair),
-        confused=[Confusion(names.get(a, a), names.get(b, b), n) for (a, b), n in confusions.most_common(10)],
-        with_majority=with_majority(speakers),
+        headline(observations, overall, unaided, chapters=len(chapters), blind=blind, corrected=corrected),
+        overall,
+        _without_accepted(observations),
+        {label: _brief_table(group) for label, group in by_chapter.items()},
+        [label for label, group in by_chapter.items() if all(seen.unaided for seen in group)],
+        {label: _brief_table(group) for label, group in by_type.items()},
+        _by_pair(observations),
+        [Confusion(names.get(a, a), names.get(b, b), n) for (a, b), n in confusions.most_common(10)],
+        {name: round(same / votes, 4) for name, (same, votes) in sorted(with_majority(speakers).items())},
     )
 
 
-def with_majority(units: Sequence[Unit]) -> dict[str, float]:
-    votes: defaultdict[str, list[bool]] = defaultdict(list)
-    for unit in units:
+def with_majority(units: Iterable[Unit]) -> dict[str, tuple[int, int]]:
+    """For each annotator: how often they give the answer that most of three or more give, and out of how many."""
+    same: Counter[str] = Counter()
+    votes: Counter[str] = Counter()
+    for unit in (unit for unit in units if len(unit) > 2):
         ((winner, count),) = Counter(unit.values()).most_common(1)
-        if len(unit) > 2 and 2 * count > len(unit):
-            for name, value in unit.items():
-                votes[name].append(value == winner)
-    return {name: round(sum(own) / len(own), 4) for name, own in sorted(votes.items())}
+        if 2 * count > len(unit):
+            votes.update(unit.keys())
+            same.update(name for name, value in unit.items() if value == winner)
+    return {name: (same[name], votes[name]) for name in votes}

@@ -1,62 +1,143 @@
-"""Match the entries of several character lists: by name, by origin in the draft, and by use.
+"""How several character lists differ, person by person. A difference of name never disputes a quotation."""
 
-Everything after this compares persons, so a mere difference of name never disputes a quotation.
-"""
-
-import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from annotator.agreement.places import Pairing, Place
+from annotator.agreement.comparison import Item
+from annotator.agreement.matching import spelling
 from annotator.agreement.sides import PersonId, Side
-from annotator.scheme import GROUP, NARRATOR, UNKNOWABLE, Annotations, Character, CharacterId, Gender
+from annotator.scheme import Character, Gender
 
-Trait = Literal["missing", "split", "name", "aliases", "gender"]
+Trait = Literal["missing", "split", "namesake", "name", "aliases", "gender", "changed"]
+Entries = tuple[tuple[Character, ...], ...]  # For each side. Only the lead puts two of one side together.
 
-_RESERVED = {NARRATOR, GROUP, UNKNOWABLE}
-# An entry that is used this often where another list has one other entry is a split of that one.
-_SPLIT_USES, _SPLIT_SHARE = 5, 0.8
-
-
-class Move(Struct, frozen=True, tag=True):
-    """The lead's correction of a match: `entries` are the same person as `to`, or nobody else's."""
-
-    entries: tuple[PersonId, ...]
-    to: PersonId | None
+# Someone who is named this often, and this steadily, where other lists have one other person may be them.
+_RIVAL_USES, _RIVAL_SHARE = 5, 0.8
 
 
 class Person(Struct, frozen=True):
     id: PersonId
-    entries: tuple[tuple[Character, ...], ...]  # For each side. Only the lead puts two of one side together.
+    entries: Entries
     differences: tuple[Trait, ...] = ()
-    part_of: PersonId | None = None  # For a split: the person whom the other lists take this one to be.
+    part_of: PersonId | None = None  # Whom the other lists seem to take this one to be.
 
     @property
     def name(self) -> str:
-        return Counter(own[0].name for own in self.entries if own).most_common(1)[0][0]
+        return _main_name(self.entries)
+
+    def proposed(self, present_name: str = "") -> Character:
+        """One entry with everybody's names for them. It keeps its present name while any list has that."""
+        entries = [entry for own in self.entries for entry in own]
+        main = present_name if any(entry.name == present_name for entry in entries) else self.name
+        aliases = (name for key, name in _all_names(entries).items() if key != spelling(main))
+        return Character(self.id, main, tuple(aliases), _gender_of(entries))
 
 
-class _Entry(Struct, eq=False):
-    side: int
-    id: PersonId
-    character: Character
-    ids: list[CharacterId]  # Its own, and those of the entries merged into it.
-    origins: set[CharacterId]
-    name: str
-    names: set[str]
+class Usage(Struct):
+    """What one chapter's answers show of the character lists."""
+
+    heard: list[str] = []  # The keys of the sides that have answered in it.
+    people: list[PersonId] = []
+    rivals: dict[PersonId, dict[PersonId, int]] = {}  # How often others name whom in their place.
+
+    @classmethod
+    def of(cls, items: Collection[Item], sides: Sequence[Side]) -> "Usage":
+        rivals: defaultdict[PersonId, Counter[PersonId]] = defaultdict(Counter)
+        for item in items:
+            for paired in item.paired() if "speaker" in item.differences else ():
+                speakers = {who for answer in paired.values() for who in answer.values["speaker"]}
+                for who in speakers:
+                    rivals[who].update(speakers - {who})
+        heard = {side for item in items for side in item.heard if item.answers[side]}
+        people = set[PersonId]().union(*(item.people() for item in items))
+        return cls(
+            [sides[n].key for n in sorted(heard)], sorted(people), {k: dict(v) for k, v in rivals.items()}
+        )
 
 
-def spelling(name: str) -> str:
-    """A name without its letter case, punctuation and spacing."""
-    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold())) or name
+def compare_lists(
+    sides: Sequence[Side], chapters: Iterable[Usage], others: Iterable[Character] = ()
+) -> list[Person]:
+    """The persons of these lists in order of name. `others` are gold's characters, which they may resemble."""
+    lists = _Lists(sides, chapters, others)
+    persons = map(lists.person, lists.entries)
+    return sorted(persons, key=lambda person: (spelling(person.name), person.id))
 
 
-def all_names(entries: Iterable[Character]) -> dict[str, str]:
+class _Lists:
+    def __init__(self, sides: Sequence[Side], chapters: Iterable[Usage], others: Iterable[Character]) -> None:
+        self.sides = sides
+        entries: defaultdict[PersonId, list[list[Character]]] = defaultdict(lambda: [[] for _ in sides])
+        for number, side in enumerate(sides):
+            for entry in side.annotations.characters:
+                entries[side.persons[entry.id]][number].append(entry)
+        self.entries: dict[PersonId, Entries] = {who: tuple(map(tuple, own)) for who, own in entries.items()}
+        self.holders = {who: {n for n, own in enumerate(every) if own} for who, every in entries.items()}
+        self.met_by: defaultdict[PersonId, set[str]] = defaultdict(set)
+        self.rivals: defaultdict[PersonId, Counter[PersonId]] = defaultdict(Counter)
+        for usage in chapters:
+            for who in usage.people:
+                self.met_by[who].update(usage.heard)
+            for who, counts in usage.rivals.items():
+                self.rivals[who].update(counts)
+        self.called: defaultdict[str, list[PersonId]] = defaultdict(list)
+        self.bearers: defaultdict[str, list[PersonId]] = defaultdict(list)
+        for other in others:
+            if other.id not in entries:
+                self.called[spelling(other.name)].append(other.id)
+        for who, every in self.entries.items():
+            self.called[spelling(_main_name(every))].append(who)
+            for name in _all_names(entry for own in every for entry in own):
+                self.bearers[name].append(who)
+
+    def person(self, who: PersonId) -> Person:
+        entries, holders = self.entries[who], self.holders[who]
+        present = [own for own in entries if own]
+        without = {number for number in range(len(self.sides)) if number not in holders}
+        # A list cannot be said to lack someone who appears only in chapters that it has not answered.
+        lacking = any(who not in self.met_by or self.sides[n].key in self.met_by[who] for n in without)
+        name = spelling(_main_name(entries))
+        namesake = self._only(self.called[name], who, holders.isdisjoint)
+        whole = self._whole(who, name, without) if lacking else None
+        split = whole is not None and not holders.isdisjoint(self.holders[whole])
+        differs: dict[Trait, bool] = {
+            "missing": lacking and not split,
+            "split": split,
+            "namesake": namesake is not None,
+            "name": len({own[0].name for own in present}) > 1,
+            "aliases": len({frozenset(_all_names(own)) for own in present}) > 1,
+            "gender": len({_gender_of(own) for own in present} - {"X"}) > 1,
+        }
+        return Person(who, entries, tuple(trait for trait in differs if differs[trait]), namesake or whole)
+
+    def _whole(self, who: PersonId, name: str, without: set[int]) -> PersonId | None:
+        """Whom the lists that lack `who` have in their place."""
+        for number in sorted(without):
+            if who in self.sides[number].absorbed:
+                return self.sides[number].absorbed[who]
+        rivals = self.rivals[who]
+        steady = [
+            other for other, n in rivals.items() if n >= max(_RIVAL_USES, _RIVAL_SHARE * rivals.total())
+        ]
+        elsewhere = without.intersection
+        return self._only(self.bearers[name], who, elsewhere) or self._only(steady, who, elsewhere)
+
+    def _only(
+        self, candidates: list[PersonId], who: PersonId, fits: Callable[[set[int]], object]
+    ) -> PersonId | None:
+        """The other of at most two candidates, if the sides that list them fit."""
+        others = [other for other in candidates[:3] if other != who]
+        return others[0] if len(others) == 1 and fits(self.holders.get(others[0], set())) else None
+
+
+def _main_name(entries: Entries) -> str:
+    return Counter(own[0].name for own in entries if own).most_common(1)[0][0]
+
+
+def _all_names(entries: Iterable[Character]) -> dict[str, str]:
     """Every name of these entries, by its spelling."""
     names: dict[str, str] = {}
     for entry in entries:
@@ -65,189 +146,5 @@ def all_names(entries: Iterable[Character]) -> dict[str, str]:
     return names
 
 
-def gender_of(entries: Iterable[Character]) -> Gender:
+def _gender_of(entries: Iterable[Character]) -> Gender:
     return next((entry.gender for entry in entries if entry.gender != "X"), "X")
-
-
-class _Uses:
-    """How often two entries of different lists fill the same slot of the same quotation."""
-
-    def __init__(
-        self, entries: list[_Entry], places: Sequence[Place], pairings: Sequence[list[Pairing]], sides: int
-    ) -> None:
-        by_id = {(entry.side, who): entry for entry in entries for who in entry.ids}
-        self.together: Counter[tuple[_Entry, _Entry]] = Counter()
-        self.against: Counter[tuple[_Entry, int]] = Counter()  # Slots that the other side filled too.
-        for one, other in combinations(range(sides), 2):
-            for (mine, theirs), count in Counter(_slots(places, pairings, one, other)).items():
-                left, right = {by_id[one, w] for w in mine if w}, {by_id[other, w] for w in theirs if w}
-                for pair in product(left, right):
-                    self.together[pair] += count
-                for entry in left | right:
-                    self.against[entry, one + other - entry.side] += count
-
-    def dice(self, one: _Entry, other: _Entry) -> float:
-        together = self.together[one, other]
-        return together and 2 * together / (self.against[one, other.side] + self.against[other, one.side])
-
-
-def _slots(
-    places: Sequence[Place], pairings: Sequence[list[Pairing]], one: int, other: int
-) -> Iterator[tuple[tuple[CharacterId | None, ...], tuple[CharacterId | None, ...]]]:
-    for place, paired in zip(places, pairings, strict=True):
-        for pairing in paired:
-            if (m := pairing[one]) is None or (n := pairing[other]) is None:
-                continue
-            mine, theirs = place.marked[one][m], place.marked[other][n]
-            yield (mine.given.speaker,), (theirs.given.speaker,)
-            yield mine.given.addressees, theirs.given.addressees
-            for span, referents in mine.mentions.items():
-                if span in theirs.mentions:
-                    yield referents, theirs.mentions[span]
-
-
-def match_persons(
-    sides: Sequence[Side], places: Sequence[Place], pairings: Sequence[list[Pairing]], moves: Iterable[Move]
-) -> tuple[list[Person], list[dict[CharacterId, PersonId]]]:
-    """The persons in order of name, and for each side the person of each of its characters."""
-    entries = [entry for number, side in enumerate(sides) for entry in _entries(number, side)]
-    uses = _Uses(entries, places, pairings, len(sides))
-    pairs = _candidates(entries, uses)
-    group_of = {entry: [entry] for entry in entries}
-    for one, other in pairs:
-        mine, theirs = group_of[one], group_of[other]
-        if _alike(one, other, uses) and not {e.side for e in mine} & {e.side for e in theirs}:
-            mine += theirs
-            group_of.update(dict.fromkeys(theirs, mine))
-    by_id = {sides[entry.side].entry(who): entry for entry in entries for who in entry.ids}
-    moved = _apply(moves, by_id, group_of)
-    groups = list({id(group): group for group in group_of.values()}.values())
-    for group in groups:
-        group.sort(key=lambda entry: entry.side)
-
-    wholes: dict[PersonId, PersonId] = {}
-    for pair in pairs:
-        for part, whole in (pair, pair[::-1]):
-            mine, theirs = group_of[part], group_of[whole]
-            divided = whole.side not in {e.side for e in mine} and part.side in {e.side for e in theirs}
-            if divided and part not in moved and _within(part, whole, uses):
-                wholes.setdefault(mine[0].id, theirs[0].id)
-
-    persons = []
-    casts: list[dict[CharacterId, PersonId]] = [{} for _ in sides]
-    unmet = _unmet(groups, places, len(sides))
-    for group in groups:
-        who = group[0].id
-        listed = tuple(tuple(e.character for e in group if e.side == side) for side in range(len(sides)))
-        lacking = any(not own and (who, side) not in unmet for side, own in enumerate(listed))
-        persons.append(Person(who, listed, _differences(listed, lacking, who in wholes), wholes.get(who)))
-        for entry in group:
-            casts[entry.side].update(dict.fromkeys(entry.ids, who))
-    return sorted(persons, key=lambda person: (spelling(person.name), person.id)), casts
-
-
-def _entries(number: int, side: Side) -> list[_Entry]:
-    listed = Annotations(side.annotations.characters)
-    entries = {
-        c.id: _Entry(number, side.entry(c.id), c, [], set(), spelling(c.name), set(all_names([c])))
-        for c in listed.merged().characters
-    }
-    survivors = listed.survivors()
-    for character in listed.characters:
-        entry = entries[survivors[character.id]]
-        entry.ids.append(character.id)
-        if character.origin is not None:
-            entry.origins.add(character.origin)
-    return list(entries.values())
-
-
-def _candidates(entries: list[_Entry], uses: _Uses) -> list[tuple[_Entry, _Entry]]:
-    """Pairs of entries from different lists that have anything in common, the likeliest first."""
-    sharing: defaultdict[tuple[str, str], list[_Entry]] = defaultdict(list)
-    for entry in entries:
-        for clue in (*product(["name"], entry.names), *product(["origin"], entry.origins)):
-            sharing[clue].append(entry)
-    pairs = {(a, b) for group in sharing.values() for a, b in combinations(group, 2) if a.side != b.side}
-
-    def rank(pair: tuple[_Entry, _Entry]) -> tuple[float, list[tuple[str, list[str], CharacterId]]]:
-        one, other = pair
-        shared = one.names & other.names
-        score = (
-            10 * (one.name == other.name)
-            + 10 * bool(shared & _RESERVED)
-            + 2 * bool(one.origins & other.origins)
-            + (one.character.origin is not None and one.character.origin == other.character.origin)
-            + 2 * ((one.name in shared) + (other.name in shared))
-            + 2 * len(shared) / len(one.names | other.names)
-            + 5 * uses.dice(one, other)
-        )
-        # Ties go by name, so that neither the order of the sides nor that of the lists matters.
-        return -score, sorted((e.name, sorted(e.names), e.character.id) for e in pair)
-
-    return sorted(pairs | uses.together.keys(), key=rank)
-
-
-def _alike(one: _Entry, other: _Entry, uses: _Uses) -> bool:
-    shared = one.names & other.names
-    if one.name == other.name or shared & _RESERVED:
-        return True
-    if {one.character.gender, other.character.gender} == {"M", "F"}:
-        return False
-    if one.origins & other.origins or one.name in shared or other.name in shared:
-        return True
-    # Two people may share an alias, so it is enough only while their use says nothing either way.
-    unused = not uses.against[one, other.side] and not uses.against[other, one.side]
-    return uses.dice(one, other) >= 0.5 or (bool(shared) and unused)
-
-
-def _within(part: _Entry, whole: _Entry, uses: _Uses) -> bool:
-    together = uses.together[part, whole] + uses.together[whole, part]
-    used_alike = together >= max(_SPLIT_USES, _SPLIT_SHARE * uses.against[part, whole.side])
-    return part.name in whole.names or bool(part.origins & whole.origins) or used_alike
-
-
-def _apply(
-    moves: Iterable[Move], by_id: dict[PersonId, _Entry], group_of: dict[_Entry, list[_Entry]]
-) -> set[_Entry]:
-    moved = set()
-    for move in moves:
-        if move.to is not None and move.to not in by_id:
-            continue
-        target = [] if move.to is None else group_of[by_id[move.to]]
-        for entry in (by_id[who] for who in move.entries if who in by_id):
-            group_of[entry].remove(entry)
-            target.append(entry)
-            group_of[entry] = target
-            moved.add(entry)
-    return moved
-
-
-def _unmet(groups: list[list[_Entry]], places: Sequence[Place], sides: int) -> set[tuple[PersonId, int]]:
-    """A side cannot be said to lack a person who appears only where it has not answered."""
-    partial = {
-        (entry.side, who): group[0].id
-        for group in groups
-        if len({entry.side for entry in group}) < sides
-        for entry in group
-        for who in entry.ids
-    }
-    met: defaultdict[PersonId, set[int]] = defaultdict(set)
-    for side in {side for side, _ in partial}:
-        rare = {who for number, who in partial if number == side}
-        for place in places:
-            for marked in place.marked[side]:
-                for who in rare & marked.given.characters() if marked.given.confirmed else ():
-                    met[partial[side, who]].update(n for n, v in enumerate(place.voices) if v == "answered")
-    return {(who, side) for who, heard in met.items() for side in range(sides) if side not in heard}
-
-
-def _differences(listed: tuple[tuple[Character, ...], ...], lacking: bool, split: bool) -> tuple[Trait, ...]:
-    present = [own for own in listed if own]
-    differs: dict[Trait, bool] = {
-        "missing": lacking and not split,
-        "split": split,
-        "name": len({own[0].name for own in present}) > 1,
-        "aliases": len({frozenset(all_names(own)) for own in present}) > 1,
-        "gender": len({gender_of(own) for own in present} - {"X"}) > 1,
-    }
-    return tuple(trait for trait, differ in differs.items() if differ)

@@ -1,21 +1,22 @@
 """Which quotations of different layers stand in the same place, and who has answered there."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
 
-from annotator.agreement.sides import Marked, Side, core, mark
-from annotator.scheme import Annotations, Chapter, Span
+from annotator.agreement.sides import Marked, Side, mark
+from annotator.scheme import Chapter, Span
+from annotator.scheme.coverage import chapter_at
 
-# "answered" with no quotation means "this is not speech". "absent": the place was not theirs to do.
+# "answered" with no quotation: they removed it, or finished without it. "absent": it was not theirs to do.
 Voice = Literal["answered", "pending", "absent"]
 # A pairing holds, for each side, the index of one of its quotations in a place. All of them overlap.
 Pairing = tuple[int | None, ...]
 
-# A layer that lacks at most this many quotations at the edge of a chapter has left them out; one that
+# A file that lacks at most this many quotations at the edge of a chapter has left them out; one that
 # lacks more has stopped there.
 SHORT_GAP = 3
 
@@ -24,10 +25,12 @@ class Place(Struct):
     """Quotations that overlap, directly or through others."""
 
     span: Span
+    parts: tuple[Span, ...]
     chapter: int
     marked: list[list[Marked]]  # For each side.
-    drafted: frozenset[Span]  # The draft's parts here.
+    regions: list[int]
     voices: list[Voice] = []
+    removed: list[int] = []  # The sides that say that it is not speech.
 
     def pairings(self) -> list[Pairing]:
         """The largest sets of answered quotations, one a side at most, that share some text."""
@@ -57,42 +60,36 @@ def _extends(larger: Pairing, pairing: Pairing) -> bool:
 
 
 def find_places(
-    text: str, sides: Sequence[Side], chapters: Sequence[Chapter], draft: Annotations | None
+    text: str, sides: Sequence[Side], chapters: Sequence[Chapter], regions: Sequence[Sequence[Span]] = ()
 ) -> list[Place]:
-    """Every quotation of every side, each in exactly one place, in the order of the text."""
+    """Every quotation of every side, and each of the `regions`, in exactly one place, in the text's order."""
     quotations = [
         (number, mark(quotation, text))
         for number, side in enumerate(sides)
         for quotation in side.annotations.quotations
-        if quotation.confirmed or _in_scope(side, quotation.parts[0].start)
     ]
-    chapter_starts = [chapter.span.start for chapter in chapters]
-    draft_parts = sorted(core(p, text) for q in (draft.quotations if draft else ()) for p in q.parts)
-    draft_ends = [part.end for part in draft_parts]
+    members = [*regions, *(marked.parts for _, marked in quotations)]
     places = []
-    for members in _overlapping([marked.parts for _, marked in quotations]):
+    for group in overlapping(members):
         marked: list[list[Marked]] = [[] for _ in sides]
-        parts: list[Span] = []
-        for member in members:
-            number, quotation = quotations[member]
-            marked[number].append(quotation)
-            parts += quotation.parts
-        drafted = set()
-        for part in set(parts) if draft_parts else ():
-            at = bisect_right(draft_ends, part.start)
-            while at < len(draft_parts) and draft_parts[at].start < part.end:
-                drafted.add(draft_parts[at])
-                at += 1
-        span = Span(min(parts).start, max([part.end for part in parts]))
-        chapter = max(bisect_right(chapter_starts, span.start) - 1, 0)
-        places.append(Place(span, chapter, marked, frozenset(drafted)))
-    _hear(places, sides)
+        for member in group:
+            if member >= len(regions):
+                number, quotation = quotations[member - len(regions)]
+                marked[number].append(quotation)
+        parts = tuple(sorted({part for member in group for part in members[member]}))
+        span = Span(parts[0].start, max([part.end for part in parts]))
+        own_regions = [member for member in group if member < len(regions)]
+        places.append(Place(span, parts, chapter_at(chapters, span.start), marked, own_regions))
+    for index, run in groupby(places, key=lambda place: place.chapter):
+        in_chapter = list(run)
+        for number, side in enumerate(sides):
+            _hear(in_chapter, number, side, chapters[index])
     return places
 
 
-def _overlapping(quotations: list[tuple[Span, ...]]) -> list[list[int]]:
-    """Group the quotations whose parts overlap, by one sweep over the text and union-find."""
-    leader = list(range(len(quotations)))
+def overlapping(members: Sequence[Sequence[Span]]) -> list[list[int]]:
+    """Group the members whose spans overlap, by one sweep over the text and union-find."""
+    leader = list(range(len(members)))
 
     def find(number: int) -> int:
         while leader[number] != number:
@@ -100,7 +97,7 @@ def _overlapping(quotations: list[tuple[Span, ...]]) -> list[list[int]]:
             number = leader[number]
         return number
 
-    parts = sorted([(start, end, n) for n, spans in enumerate(quotations) for start, end in spans])
+    parts = sorted([(start, end, n) for n, spans in enumerate(members) for start, end in spans])
     reach, reaching = -1, 0
     for start, end, number in parts:
         if start < reach:
@@ -113,62 +110,57 @@ def _overlapping(quotations: list[tuple[Span, ...]]) -> list[list[int]]:
     return list(groups.values())
 
 
-def _in_scope(side: Side, offset: int) -> bool:
-    return side.scope is None or side.scope.start <= offset < side.scope.end
+def present_span(spans: Sequence[Span], span: Span) -> Span | None:
+    """Which of the places, in order, once had this span. Its edges may have moved since."""
+    at = bisect_left(spans, span.start, key=lambda place: place.start)
+    if at < len(spans) and spans[at].start == span.start:
+        return spans[at]
+    return next((place for place in spans[max(0, at - 1) : at + 1] if place.overlaps(span)), None)
 
 
-def _hear(places: list[Place], sides: Sequence[Side]) -> None:
-    """Give each side its voice in each place."""
+def _hear(places: list[Place], number: int, side: Side, chapter: Chapter) -> None:
+    """Give one side its voice in each place of a chapter."""
     said = [
-        [all(m.given.status == "confirmed" for m in own) if own else None for own in place.marked]
+        all(m.given.status == "confirmed" for m in own) if (own := place.marked[number]) else None
         for place in places
     ]
-    chapters = [list(run) for _, run in groupby(range(len(places)), key=lambda n: places[n].chapter)]
-    for number, side in enumerate(sides):
-        answered = [n for n, row in enumerate(said) if row[number]]
-        for chapter in chapters:
-            passed = _passed(
-                [said[n][number] for n in chapter],
-                finished=side.finished,
-                shares=any(said[n][number] and said[n].count(True) > 1 for n in chapter),
-                earlier=bool(answered) and answered[0] < chapter[0],
-                later=bool(answered) and answered[-1] > chapter[-1],
-            )
-            for n, has_passed in zip(chapter, passed, strict=True):
-                place = places[n]
-                if said[n][number] is not None:
-                    place.voices.append("answered" if said[n][number] else "pending")
-                elif not _in_scope(side, place.span.start):
-                    place.voices.append("absent")
-                else:
-                    removed = side.from_draft and bool(place.drafted)
-                    place.voices.append("answered" if removed or has_passed else "pending")
-
-
-def _passed(
-    said: list[bool | None], *, finished: bool, shares: bool, earlier: bool, later: bool
-) -> list[bool]:
-    """For each place of a chapter in which a side has no quotation (None): has it read that far?
-
-    `earlier` and `later` say whether it has answers in other chapters, and `shares` whether it has
-    answered any quotation of this one that another side has too.
-    """
-    last_answer = max((n for n, answered in enumerate(said) if answered), default=-1)
-    passed: list[bool] = []
-    for value, run in groupby(said):
-        start, length = len(passed), len(list(run))
-        before = said[start - 1] if start else None
-        after = said[start + length] if start + length < len(said) else None
-        short = length <= SHORT_GAP
-        if value is not None:
-            has_passed = False
-        elif before is None and after is None:
-            has_passed = finished or (short and earlier and later)
-        elif before is None:
-            has_passed = bool(after) and (finished or earlier or (short and shares))
-        elif after is None:
-            has_passed = before and (finished or later or (short and shares))
+    covered = side.chapters is None or places[0].chapter in side.chapters
+    if side.given is None:
+        shares = any(s and sum(map(bool, p.marked)) > 1 for s, p in zip(said, places, strict=True))
+        passed = _read_past(said, finished=side.finished, shares=shares)
+    else:
+        begun = True in said or side.finished or _was_given(side, [chapter.span])
+        passed = [begun and False not in said] * len(said)
+    for place, answered, has_passed in zip(places, said, passed, strict=True):
+        if answered is not None:
+            place.voices.append("answered" if answered else "pending")
+        elif not covered:
+            place.voices.append("absent")
         else:
-            has_passed = after or (before and last_answer > start)
-        passed += [has_passed] * length
-    return passed
+            # A file has no draft to have removed it from, so what it lacks is its answer.
+            removed = has_passed if side.given is None else _was_given(side, place.parts)
+            place.removed += [number] * removed
+            place.voices.append("answered" if removed or has_passed else "pending")
+
+
+def _was_given(side: Side, spans: Iterable[Span]) -> bool:
+    parts = side.given.parts if side.given else []
+    for span in spans:
+        at = bisect_right(parts, span.start, key=lambda part: part.end)
+        if at < len(parts) and parts[at].start < span.end:
+            return True
+    return False
+
+
+def _read_past(said: list[bool | None], *, finished: bool, shares: bool) -> list[bool]:
+    """For work from a file, which records no removals: which places of a chapter has it got beyond?"""
+    answered = [at for at, value in enumerate(said) if value]
+    if not answered:
+        return [finished and False not in said] * len(said)
+    before, after = said[: answered[0]], said[answered[-1] + 1 :]
+
+    def is_left_out(edge: list[bool | None]) -> bool:
+        return False not in edge and (finished or (shares and len(edge) <= SHORT_GAP))
+
+    between = len(said) - len(before) - len(after)
+    return [is_left_out(before)] * len(before) + [True] * between + [is_left_out(after)] * len(after)

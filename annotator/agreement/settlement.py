@@ -1,157 +1,190 @@
-"""Gold: what was agreed, plus what was decided."""
+"""What gold should hold: the leads' quotations as they are, and elsewhere what the annotators settle."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from annotator.agreement.comparison import Comparison, Item
-from annotator.agreement.decisions import (
-    Accept,
-    Decision,
-    Naming,
-    Ruling,
-    basis_of_item,
-    basis_of_person,
-    holds,
-)
-from annotator.agreement.persons import Person, all_names, gender_of, spelling
-from annotator.agreement.places import Voice
-from annotator.agreement.sides import PersonId
-from annotator.agreement.voting import by_vote, quotations_of
-from annotator.scheme import Annotations, Character, Provenance, Quotation, Span
+from annotator.agreement.comparison import Comparison, Item, alike
+from annotator.agreement.places import overlapping
+from annotator.agreement.sides import PersonSets, Side, as_answer, core, cores, mark, overlap
+from annotator.agreement.verdicts import Accepted, Basis, Imported, Territory, Verdict, basis_of_item, digest
+from annotator.agreement.voting import by_vote
+from annotator.scheme import Annotations, Chapter, Provenance, Quotation, Span
 
 Outcome = Literal["open", "unfinished", "agreed", "majority", "decided", "accepted"]
 
 
 class Case(Struct, frozen=True):
+    """An item, with what has become of it."""
+
     item: Item
     outcome: Outcome
-    decision: Decision | None = None
-    reopened: bool = False  # It was decided, but the answers have changed since.
+    following: tuple[Quotation, ...] = ()  # What gold takes from the annotators. They have no ids yet.
+    decided: tuple[Quotation, ...] = ()  # What the leads have put there.
+    verdicts: dict[str, Verdict] = {}
+    imported: bool = False
+    reopened: bool = False  # It is decided, but answers have changed or been added since.
 
-
-class PersonCase(Struct, frozen=True):
-    person: Person
-    outcome: Outcome
-    character: Character  # As gold has them or, while it is open, as proposed.
-    listed: bool = True
+    @property
+    def gold(self) -> tuple[Quotation, ...] | None:
+        """None while nothing of it is settled. No quotations mean that it is not speech."""
+        if self.outcome in ("open", "unfinished") and not self.decided:
+            return None
+        return tuple(sorted((*self.decided, *self.following), key=lambda quotation: quotation.parts))
 
 
 class Settlement:
-    def __init__(self, comparison: Comparison, decisions: Sequence[Decision] = ()) -> None:
-        """Later decisions replace earlier ones."""
-        self.comparison = comparison
-        self.extra_people: dict[PersonId, Character] = {}
-        self.accepted: int | None = None
-        self._acceptance: Decision | None = None
-        keys = [side.key for side in comparison.sides]
-        rulings: dict[Span, Decision] = {}
-        namings: dict[PersonId | None, Naming] = {}
-        items = {item.span: item for item in comparison.items}
-        for decision in decisions:
-            match decision.choice:
-                case Ruling(span, basis, _, people) if (item := comparison.find(span)) or not basis:
-                    item = item or items.setdefault(span, self._unmarked(span))
-                    rulings[item.span] = decision
-                    self.extra_people |= {c.id: c for c in people if c.id not in comparison.person_of}
-                case Naming(person) as naming:
-                    namings[comparison.person_of.get(person)] = naming
-                case Accept(side):
-                    self.accepted, self._acceptance = keys.index(side) if side in keys else None, decision
-        cases = (self._case(items[span], rulings.get(span)) for span in sorted(items))
-        self.cases = [case for case in cases if case.decision or any(v != "absent" for v in case.item.voices)]
-        self.people = [self._person(p, namings.get(p.id)) for p in comparison.persons.values()]
+    def __init__(
+        self,
+        text: str,
+        sides: Sequence[Side],
+        chapters: Sequence[Chapter] = (),
+        *,
+        gold: Annotations | None = None,
+        verdicts: Mapping[str, Verdict] | None = None,
+        imported: Imported | None = None,
+        accepted: Accepted | None = None,
+    ) -> None:
+        gold, verdicts = gold or Annotations(), verdicts or {}
+        territory = self._territory = Territory(verdicts.values(), imported, text)
+        self._accepted = accepted
+        self._gold_persons = PersonSets(gold.survivors())
+        self._verdicts = list(verdicts.items())
+        self._decided: list[Quotation] = []
+        self.followers: list[Quotation] = []  # Gold's other quotations, as they are stored.
+        for quotation in gold.quotations:
+            (self._decided if territory.holds(quotation) else self.followers).append(quotation)
+        regions = [v.parts for v in verdicts.values()] + [cores([q], text) for q in self._decided]
+        self.comparison = Comparison(text, sides, chapters, regions)
+        self.cases = _kept_apart([self._case(item) for item in self.comparison.items], text)
 
-    def _unmarked(self, span: Span) -> Item:
-        """Speech that only the lead has found."""
-        count = len(self.comparison.sides)
-        chapter = bisect_right(self.comparison.chapters, span.start, key=lambda c: c.span.start) - 1
-        absent: tuple[Voice, ...] = ("absent",)
-        return Item(span, max(chapter, 0), "unfinished", (), absent * count, ((),) * count)
+    def case_at(self, span: Span) -> Case | None:
+        """The case that once had this span. Its edges may have moved since."""
+        if span.start in self._by_start:
+            return self._by_start[span.start]
+        return next((case for case in self.cases if overlap([span], case.item.parts)), None)
 
-    def _case(self, item: Item, decision: Decision | None) -> Case:
-        ruling = decision.choice if decision else None
-        ruled = isinstance(ruling, Ruling) and ruling.quotations is not None
-        if ruled and isinstance(ruling, Ruling) and holds(ruling.basis, basis_of_item(self.comparison, item)):
-            return Case(item, "decided", decision)
-        if item.state == "agreed":
-            return Case(item, "agreed")
-        if self.accepted in item.heard:
-            return Case(item, "accepted", self._acceptance, ruled)
-        if item.state == "unfinished":
-            return Case(item, "unfinished", reopened=ruled)
-        voted = len(item.heard) > 2 and not ruled and by_vote(self.comparison, item) is not None
-        return Case(item, "majority" if voted else "open", reopened=ruled)
+    @cached_property
+    def _by_start(self) -> dict[int, Case]:
+        return {case.item.span.start: case for case in self.cases}
 
-    def _person(self, person: Person, naming: Naming | None) -> PersonCase:
-        entries = [entry for own in person.entries for entry in own]
-        if naming and holds(naming.basis, basis_of_person(self.comparison, person)):
-            chosen = replace(naming.character, id=person.id) if naming.character else _entry(person, entries)
-            return PersonCase(person, "decided", chosen, listed=naming.character is not None)
-        if self.accepted is not None and person.differences:
-            own = person.entries[self.accepted]
-            character = replace(own[0], id=person.id, origin=None) if own else _entry(person, entries)
-            return PersonCase(person, "accepted", character, listed=bool(own))
-        return PersonCase(person, "open" if person.differences else "agreed", _entry(person, entries))
+    def stored(self, case: Case) -> list[Quotation]:
+        """What gold holds of a case, given that it is up to date."""
+        followers = (self._by_parts[q.parts] for q in case.following if q.parts in self._by_parts)
+        return [*case.decided, *followers]
 
-    def count(self, outcome: Outcome) -> int:
-        """Quotations and characters together."""
-        return sum(case.outcome == outcome for cases in (self.cases, self.people) for case in cases)
+    @cached_property
+    def _by_parts(self) -> dict[tuple[Span, ...], Quotation]:
+        return {quotation.parts: quotation for quotation in self.followers}
 
-    def characters(self) -> list[Character]:
-        """Everyone whom an answer or a decision can name."""
-        return [*(case.character for case in self.people), *self.extra_people.values()]
+    def basis(self, case: Case) -> Basis:
+        """What a lead sees of a case. It differs once an annotator or a lead has changed anything there."""
+        item = case.item
+        answers = basis_of_item(self.comparison, item, item.parts)
+        keys = [self.comparison.sides[side].key for side in item.heard]
+        if not case.verdicts and not case.decided:
+            return {key: answers.get(key, "") for key in keys}
+        settled = digest([case.decided, [verdict.parts for verdict in case.verdicts.values()]])
+        return {key: digest([answers.get(key), settled]) for key in keys} or {"gold": settled}
 
-    def quotations(self, case: Case, round: int | None = None) -> tuple[Quotation, ...] | None:
-        """What gold has for a case, if it is settled. `round` is the one that agreement is credited to."""
-        comparison, item, decision = self.comparison, case.item, case.decision
-        if case.outcome == "open" or case.outcome == "unfinished":
-            return None
-        if decision is None:
-            found = by_vote(comparison, item) or ()
-            provenance = Provenance(
-                case.outcome, tuple(comparison.sides[side].name for side in item.heard), round
+    def _case(self, item: Item) -> Case:
+        count = len(self._verdicts)
+        verdicts = dict(self._verdicts[n] for n in item.regions if n < count)
+        decided = tuple(self._decided[n - count] for n in item.regions if n >= count)
+        imported = self._territory.is_imported(item.span.start)
+        outcome, proposed = ("decided", ()) if imported else self._proposal(item)
+        if not verdicts and not decided and not imported:
+            return Case(item, outcome, proposed)
+
+        text = self.comparison.text
+        settled = [*(part for verdict in verdicts.values() for part in verdict.parts), *cores(decided, text)]
+        following = tuple(q for q in proposed if not overlap(cores([q], text), settled))
+        settled += cores(following, text)
+        is_unsettled = outcome in ("open", "unfinished")
+        answered = [answer.given for own in item.answers for answer in own] if is_unsettled else proposed
+        if any(map(is_unfinished, decided)):
+            outcome = "unfinished"
+        elif all(overlap([part], settled) for part in cores(answered, text)):
+            outcome = "decided"
+        elif not is_unsettled:
+            outcome = (
+                "open"  # The annotators join words that the lead has settled to words that they have not.
             )
-        else:
-            provenance = Provenance(case.outcome, (decision.by,), decision.round)
-            if isinstance(decision.choice, Ruling):
-                ruled = decision.choice.quotations or ()
-                found = tuple(q.recast(lambda who: comparison.person_of.get(who, who)) for q in ruled)
-            else:
-                found = quotations_of(comparison, item, self.accepted or 0)
-        return tuple(_as_gold(quotation, provenance) for quotation in found)
+        case = Case(item, outcome, following, decided, verdicts, imported)
+        return replace(case, reopened=self._needs_another_look(case))
 
-    def gold(self, agreed_in: Sequence[int | None] = ()) -> Annotations:
-        """Open and unfinished cases are left out. `agreed_in` gives a round for each case."""
-        rounds = agreed_in or [None] * len(self.cases)
-        settled = (self.quotations(case, round) or () for case, round in zip(self.cases, rounds, strict=True))
-        quotations = sorted((q for own in settled for q in own), key=lambda quotation: quotation.parts)
-        named = {who for quotation in quotations for who in quotation.characters()}
-        named |= {case.person.id for case in self.people if case.listed and case.outcome != "open"}
-        named |= {
-            case.person.id for case in self.people if case.outcome == "open" and all(case.person.entries)
-        }
-        characters = [character for character in self.characters() if character.id in named]
-        ids = {character.id: f"c{number}" for number, character in enumerate(characters)}
-        return Annotations(
-            tuple(replace(c, id=ids[c.id], origin=None, merged_into=None) for c in characters),
-            tuple(replace(q.recast(ids.__getitem__), id=f"q{number}") for number, q in enumerate(quotations)),
+    def _proposal(self, item: Item) -> tuple[Outcome, tuple[Quotation, ...]]:
+        comparison, accepted = self.comparison, self._accepted
+        keys = [comparison.sides[side].key for side in item.heard]
+        if item.state != "agreed" and accepted and accepted.side in keys:
+            side = item.heard[keys.index(accepted.side)]
+            provenance = Provenance("accepted", (accepted.by,), accepted.round)
+            return "accepted", as_gold(comparison.quotations_of(item, side), provenance, comparison.text)
+        if item.state == "unfinished":
+            return "unfinished", ()
+        majority = by_vote(comparison, item) if item.state == "agreed" or len(keys) > 2 else None
+        if majority is None:
+            return "open", ()
+        names = tuple(comparison.sides[side].name for side in majority.sides)
+        how: Literal["agreed", "majority"] = "agreed" if item.state == "agreed" else "majority"
+        return how, as_gold(majority.quotations, Provenance(how, names), comparison.text)
+
+    def _needs_another_look(self, case: Case) -> bool:
+        """Whether an answer under a decision has changed, or a newcomer's differs from gold."""
+        comparison, item = self.comparison, case.item
+        text, keys = comparison.text, {comparison.sides[side].key: side for side in item.heard}
+        newcomers = set() if case.verdicts else basis_of_item(comparison, item, item.parts).keys()
+        for verdict in case.verdicts.values():
+            now = basis_of_item(comparison, item, verdict.parts)
+            if any(now.get(key) != then for key, then in verdict.basis.items() if key in keys):
+                return True
+            newcomers = newcomers | (now.keys() - verdict.basis.keys())
+        if not newcomers:
+            return False
+        gold = [as_answer(mark(quotation, text), self._gold_persons, text) for quotation in case.decided]
+        decided = cores(case.decided, text) or item.parts
+        return not all(
+            alike(gold, [answer for answer in item.answers[keys[key]] if overlap(answer.parts, decided)])
+            for key in newcomers
         )
 
 
-def _entry(person: Person, entries: Iterable[Character]) -> Character:
-    """One entry with everybody's names for a person."""
-    entries = list(entries)
-    aliases = (name for key, name in all_names(entries).items() if key != spelling(person.name))
-    return Character(person.id, person.name, tuple(aliases), gender_of(entries))
+def _kept_apart(cases: list[Case], text: str) -> list[Case]:
+    """Neighbours taken from different sides may both claim the punctuation between them."""
+    for at in _clashing(cases):
+        trimmed = tuple(on_parts(q, cores([q], text), text) for q in cases[at].following)
+        cases[at] = replace(cases[at], following=trimmed)
+    for at in _clashing(cases):
+        cases[at] = replace(cases[at], outcome="open", following=())
+    return cases
 
 
-def _as_gold(quotation: Quotation, provenance: Provenance) -> Quotation:
+def _clashing(cases: list[Case]) -> list[int]:
+    parts = [[part for q in (*case.decided, *case.following) for part in q.parts] for case in cases]
+    return [at for group in overlapping(parts) if len(group) > 1 for at in group if cases[at].following]
+
+
+def is_unfinished(quotation: Quotation) -> bool:
+    """Of gold's: one that a lead has begun in the workspace. A file's gaps are kept as they came."""
+    by_lead = quotation.provenance is not None and quotation.provenance.how == "decided"
+    return not quotation.confirmed or (by_lead and quotation.speaker is None)
+
+
+def as_gold(quotations: Sequence[Quotation], provenance: Provenance, text: str) -> tuple[Quotation, ...]:
     """Flags and notes are an annotator's own."""
-    mentions = tuple(mention for mention in quotation.mentions if mention.referents)
-    return replace(
-        quotation, mentions=mentions, confirmed=True, flagged=False, note="", provenance=provenance
-    )
+    plain = (replace(q, confirmed=True, flagged=False, note="", provenance=provenance) for q in quotations)
+    return tuple(on_parts(quotation, quotation.parts, text) for quotation in plain)
+
+
+def on_parts(quotation: Quotation, parts: tuple[Span, ...], text: str) -> Quotation:
+    """On parts that may have lost punctuation at their edges, with the linked mentions that lie in them."""
+    mentions = {}
+    for mention in (mention for mention in quotation.mentions if mention.referents):
+        if any(part.contains(mention.span) for part in parts):
+            mentions[mention.span] = mention
+        elif any(part.contains(span := core(mention.span, text)) for part in parts):
+            mentions[span] = replace(mention, span=span)
+    return replace(quotation, parts=parts, mentions=tuple(mentions.values()))

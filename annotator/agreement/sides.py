@@ -1,40 +1,49 @@
 """A layer as the comparison takes it, and a quotation in the form in which two can be equal."""
 
 import re
-from collections.abc import Mapping
-from typing import Literal, get_args
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Struct
 
-from annotator.scheme import Annotations, CharacterId, Quotation, QuotationType, Span
+from annotator.scheme import Annotations, CharacterId, Quotation, Span
+from annotator.scheme.attributes import SINGLE_VALUED, AttributeDefinition
 
-Aspect = Literal["span", "grouping", "speaker", "addressees", "type", "referring_expression", "mentions"]
-ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
-# A character as matched across layers. It is "<side>:<character>" of one of the matched entries.
-PersonId = str
+PersonId = str  # A character as matched across layers. In gold, it is that character's id.
+Value = tuple[str, ...]  # A sorted set. A single answer is a set of one.
 
 _EDGES = " \t\n\"'“”‘’„«»‹›"
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-class Side(Struct, frozen=True):
-    key: str  # Decisions name a side by this, so it must not change.
-    name: str
-    annotations: Annotations
-    scope: Span | None = None  # What this annotator was asked to do, if not the whole text.
-    finished: bool = False  # They have said that they are done.
-    from_draft: bool = False  # They began with the draft, so a draft quotation that is gone was removed.
+class Given(Struct, frozen=True, array_like=True):
+    """The spans of the draft that an annotator started from, as cores and in order."""
 
-    def entry(self, character: CharacterId) -> PersonId:
-        return f"{self.key}:{character}"
+    parts: list[Span]
+    mentions: list[Span]
+
+    @classmethod
+    def of(cls, quotations: Collection[Quotation], text: str) -> "Given":
+        mentions = (core(mention.span, text) for q in quotations for mention in q.mentions)
+        return cls(list(cores(quotations, text)), sorted(mentions))
+
+
+class Side(Struct, frozen=True):
+    key: str
+    name: str
+    annotations: Annotations  # With its merges applied.
+    persons: Mapping[CharacterId, PersonId]
+    absorbed: Mapping[PersonId, PersonId] = {}  # Those that its list has merged into another.
+    chapters: Collection[int] | None = None  # Those that it covers, if not all.
+    finished: bool = False  # Its annotator has said that they are done.
+    given: Given | None = None  # Work that was done elsewhere has none.
+    unaided: Collection[int] = ()  # The chapters in which no answers were suggested.
 
 
 class Marked(Struct, frozen=True, gc=False):
-    """A quotation with its spans reduced to their cores. Characters still have their layer's ids."""
+    """A quotation with its spans reduced to their cores."""
 
     given: Quotation
     parts: tuple[Span, ...]
-    mentions: dict[Span, tuple[CharacterId, ...]]
 
 
 class Answer(Struct, frozen=True, gc=False):
@@ -42,28 +51,33 @@ class Answer(Struct, frozen=True, gc=False):
 
     given: Quotation
     parts: tuple[Span, ...]
-    speaker: PersonId | None
-    addressees: frozenset[PersonId]
-    type: QuotationType | None
-    referring_expression: str
-    mentions: dict[Span, frozenset[PersonId]]  # An empty set: marked, but not answered yet.
+    values: dict[str, Value]  # For each single-valued attribute.
+    mentions: dict[Span, Value]  # No referents: marked, but not answered yet.
 
     def overlaps(self, other: "Answer") -> bool:
-        return any(mine.overlaps(theirs) for mine in self.parts for theirs in other.parts)
+        return overlap(self.parts, other.parts)
 
     def covers(self, mention: Span) -> bool:
         return mention in self.mentions or any(part.contains(mention) for part in self.parts)
 
+    def people(self) -> set[PersonId]:
+        named = [self.values[each.name] for each in SINGLE_VALUED if each.kind in ("person", "people")]
+        return set().union(*named, *self.mentions.values())
 
-class Cast(dict[tuple[CharacterId, ...], frozenset[PersonId]]):
+
+class PersonSets(dict[tuple[CharacterId, ...], Value]):
     """Turns one layer's characters into persons. A novel repeats few sets, so each is made once."""
 
     def __init__(self, persons: Mapping[CharacterId, PersonId]) -> None:
         self.persons = persons
 
-    def __missing__(self, characters: tuple[CharacterId, ...]) -> frozenset[PersonId]:
-        self[characters] = frozenset(self.persons[who] for who in characters)
+    def __missing__(self, characters: tuple[CharacterId, ...]) -> Value:
+        self[characters] = tuple(sorted({self.persons[who] for who in characters}))
         return self[characters]
+
+
+def overlap(parts: Iterable[Span], others: Collection[Span]) -> bool:
+    return any(part.overlaps(other) for part in parts for other in others)
 
 
 def unquoted(span: Span, text: str) -> Span:
@@ -82,23 +96,35 @@ def core(span: Span, text: str) -> Span:
     return trimmed if trimmed.start < trimmed.end else unquoted(span, text)
 
 
+def cores(quotations: Iterable[Quotation], text: str) -> tuple[Span, ...]:
+    return tuple(sorted([core(part, text) for quotation in quotations for part in quotation.parts]))
+
+
 def mark(quotation: Quotation, text: str) -> Marked:
-    mentions: dict[Span, tuple[CharacterId, ...]] = {}
-    for mention in quotation.mentions:
-        span = core(mention.span, text)
-        mentions[span] = mentions[span] + mention.referents if span in mentions else mention.referents
-    return Marked(quotation, tuple(sorted([core(part, text) for part in quotation.parts])), mentions)
+    return Marked(quotation, cores([quotation], text))
 
 
-def as_answer(marked: Marked, cast: Cast, text: str) -> Answer:
+def as_answer(marked: Marked, persons: PersonSets, text: str) -> Answer:
     given = marked.given
+    referents: dict[Span, tuple[CharacterId, ...]] = {}
+    for mention in given.mentions:
+        span = core(mention.span, text)
+        referents[span] = referents.get(span, ()) + mention.referents
     return Answer(
         given,
         marked.parts,
-        None if given.speaker is None else cast.persons[given.speaker],
-        cast[given.addressees],
-        given.type,
-        # PDNC keeps a referring expression as text with its punctuation dropped, so only letters count.
-        _NOT_LETTERS.sub("", given.referring_words(text).casefold()),
-        {span: cast[referents] for span, referents in marked.mentions.items()},
+        {attribute.name: _value(attribute, given, persons, text) for attribute in SINGLE_VALUED},
+        {span: persons[who] for span, who in referents.items()},
     )
+
+
+def _value(attribute: AttributeDefinition, quotation: Quotation, persons: PersonSets, text: str) -> Value:
+    value = getattr(quotation, attribute.fields[0])
+    if attribute.kind == "person":
+        return () if value is None else persons[value,]
+    if attribute.kind == "people":
+        return persons[value]
+    if attribute.kind == "words":
+        # PDNC keeps a referring expression as text with its punctuation dropped, so only letters count.
+        return (_NOT_LETTERS.sub("", quotation.referring_words(text).casefold()),)
+    return (value or "",)

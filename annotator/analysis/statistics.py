@@ -1,7 +1,7 @@
 """What a finished annotation shows: the PDNC paper's counts, and who speaks how much, where and to whom."""
 
-from bisect import bisect_right
 from collections import Counter
+from collections.abc import Collection
 from typing import get_args
 from xml.sax.saxutils import escape
 
@@ -10,6 +10,7 @@ from msgspec import Struct
 from annotator.formats.markup import fit_for_xml
 from annotator.formats.pdnc import Category, categories
 from annotator.scheme import Annotations, Book, CharacterId, Quotation, QuotationType
+from annotator.scheme.coverage import chapter_at
 
 
 class Counts(Struct, frozen=True):
@@ -60,12 +61,14 @@ def spoken_words(text: str, quotation: Quotation) -> int:
 
 
 def chapter_of(book: Book, quotation: Quotation) -> int:
-    return max(0, bisect_right(book.chapters, quotation.parts[0].start, key=lambda c: c.span.start) - 1)
+    return chapter_at(book.chapters, quotation.parts[0].start)
 
 
-def counts(book: Book) -> Counts:
+def counts(book: Book, chapters: Collection[int] | None = None) -> Counts:
+    """The words are those of the `chapters` that the annotations cover, by default all."""
     annotations = (book.annotations or Annotations()).merged()
-    quotations, words = annotations.quotations, len(book.text.split())
+    texts = [book.text] if chapters is None else (book.chapters[at].span.of(book.text) for at in chapters)
+    quotations, words = annotations.quotations, sum(len(text.split()) for text in texts)
     types = Counter(quotation.type for quotation in quotations)
     return Counts(
         book.title,

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
+from msgspec import UNSET
 from msgspec.structs import replace
 from rapidfuzz.distance import Indel
 
@@ -38,7 +39,7 @@ def transfer(book: Book, text: str, name: str, report: Report) -> Book:
         )
     report.repair(f"the text differs from the novel’s; {len(moved):,} quotations were found by their words")
     annotations = assemble(text, book.annotations.characters, moved, report)
-    return replace(book, text=text, chapters=(), annotations=annotations)
+    return replace(book, text=text, chapters=(), annotations=annotations, covered=UNSET)
 
 
 class _Alignment:

@@ -24,6 +24,9 @@ _HEADER = (
     *("quoteID", "quoteText", "subQuotationList", "quoteByteSpans", "speaker", "addressees", "quoteType"),
     *("referringExpression", "mentionTextsList", "mentionSpansList", "mentionEntitiesList"),
 )
+# The format cannot say that nobody has checked its answers, so a draft's folder has this beside them.
+DRAFT_NOTICE = "DRAFT.txt"
+_DRAFT = b"These annotations are automatic suggestions. No person has checked them.\n"
 _COLUMNS = dict.fromkeys(_HEADER, ())
 _REPEATED = ("quoteID", "quoteText", "subQuotationList", "mentionTextsList")  # The offsets give these.
 
@@ -143,7 +146,8 @@ def write(book: Book) -> dict[str, bytes]:
         for at, c in enumerate(annotations.characters)
     ]
     quotations = (_row(at, q, book.text, names) for at, q in enumerate(annotations.quotations))
-    return {
+    is_draft = annotations.quotations and not any(quotation.confirmed for quotation in annotations.quotations)
+    return ({DRAFT_NOTICE: _DRAFT} if is_draft else {}) | {
         "novel_text.txt": book.text.encode(),
         "character_info.csv": tables.write_csv(
             [("Character ID", "Main Name", "Aliases", "Gender", "Category"), *characters]

@@ -52,6 +52,8 @@ def _check(book: Book) -> None:
     edges = [0, *(edge for chapter in book.chapters for edge in chapter.span), len(book.text)]
     if book.chapters and (edges[::2] != edges[1::2] or edges != sorted(edges)):
         raise InputError("The chapters must cover the text in order, without gaps.")
+    if isinstance(book.covered, tuple) and not set(book.covered) <= set(range(len(book.chapters))):
+        raise InputError("“covered” names a chapter that the novel does not have.")
     annotations = book.annotations or Annotations()
     characters = {character.id: character for character in annotations.characters}
     for items in (annotations.characters, annotations.quotations):

@@ -56,7 +56,8 @@ def read_each(files: Iterable[File]) -> Iterator[Reading]:
             book = _completed(index.describe(book, name), name)
             report.read.insert(0, f"{reader.label}: {_contents(book)}")
             folder = file.path.parent.name
-            yield (last := Reading(book, name, format, report, _role(book, reader.role), folder))
+            usual = "draft" if format == "pdnc" and pile.beside(file, pdnc.DRAFT_NOTICE) else reader.role
+            yield (last := Reading(book, name, format, report, _role(book, usual), folder))
     if last is None:
         raise _nothing_found(pile)
     for file in pile.left():

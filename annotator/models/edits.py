@@ -1,4 +1,4 @@
-"""The log of everything that a person changed in a layer. It gives retry safety, undo and history."""
+"""The log of everything that was changed in a layer. It gives retry safety, undo and history."""
 
 from django.db import models
 
@@ -11,12 +11,13 @@ class Edit(models.Model):
         DO = "do"
         UNDO = "undo"
         REDO = "redo"
+        FIXED = "fixed"  # Nobody's to undo, such as gold following the annotators.
 
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="edits")
     uuid = models.UUIDField()  # Made by the client, so that a retry is recognised.
-    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # Or Quoth itself.
     label = models.CharField(max_length=200)
-    step = models.CharField(max_length=4, choices=Step, default=Step.DO)
+    step = models.CharField(max_length=5, choices=Step, default=Step.DO)
     reverts = models.ForeignKey("self", models.CASCADE, null=True, related_name="reverted_by")
     made_at = models.DateTimeField(auto_now_add=True)
 
@@ -33,7 +34,7 @@ class LoggedChange(models.Model):
 
     edit = models.ForeignKey(Edit, models.CASCADE, related_name="changes")
     kind = models.CharField(max_length=10)
-    key = models.CharField(max_length=64, db_index=True)
+    key = models.CharField(max_length=100, db_index=True)
     version_before = models.CharField(max_length=36, blank=True)
     before = models.TextField(blank=True)
     version_after = models.CharField(max_length=36, blank=True)

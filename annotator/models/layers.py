@@ -78,7 +78,8 @@ class Assignment(models.Model):
     last_chapter = models.PositiveIntegerField()
     unaided_chapters = models.JSONField(default=list)  # Where no attributes are suggested.
     submitted_at = models.DateTimeField(null=True)
-    blind = models.BooleanField(default=True)  # Until it is first submitted.
+    blind = models.BooleanField(default=True)  # Until its present annotator first submits it.
+    in_round = models.BooleanField(default=False)  # It was submitted, and a round has given it back.
 
     class Meta:
         ordering = ["pk"]
@@ -90,6 +91,23 @@ class Assignment(models.Model):
     def span(self) -> Span:
         chapters = self.layer.novel.chapters
         return Span(chapters[self.first_chapter].span.start, chapters[self.last_chapter].span.end)
+
+
+class Coverage(models.Model):
+    """One chapter that an annotator's layer covers."""
+
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="coverage", db_index=False)
+    chapter = models.PositiveIntegerField()
+    given = models.TextField(blank=True)  # As JSON, the draft's spans. Work done elsewhere has none.
+    revision = models.PositiveIntegerField(default=0)  # Rises with every edit there.
+    blind = models.BooleanField(default=True)  # Answers given there from now on count as blind.
+
+    class Meta:
+        ordering = ["chapter"]
+        constraints = [models.UniqueConstraint(fields=["layer", "chapter"], name="covered_once")]
+
+    def __str__(self) -> str:
+        return f"chapter {self.chapter} of layer {self.layer_id}"
 
 
 class StoredItem(models.Model):

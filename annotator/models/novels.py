@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from annotator.models.accounts import User
-from annotator.models.projects import Project
+from annotator.models.projects import Project, Role
 from annotator.scheme import Annotations, Book, Chapter, Character
 
 
@@ -40,8 +40,13 @@ class NovelQuerySet(models.QuerySet["Novel"]):
 
     def reviewed_by(self, user: User) -> Self:
         """Those whose answers and gold `user` may see. A lead who annotates is blind until they submit."""
+        return self.filter(deleted_at=None, project__deleted_at=None).reviewable_by(user)
+
+    def reviewable_by(self, user: User) -> Self:
+        """The same with deleted novels, which a lead may restore."""
         blind = Novel.objects.filter(layers__owner=user, layers__assignment__blind=True)
-        return self.led_by(user).exclude(pk__in=blind.values("pk"))
+        leads = self.filter(project__memberships__user=user, project__memberships__role=Role.LEAD)
+        return leads.exclude(pk__in=blind.values("pk"))
 
 
 class Novel(models.Model):

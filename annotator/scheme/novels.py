@@ -1,4 +1,4 @@
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from annotator.scheme.annotations import Annotations
 from annotator.scheme.spans import Span
@@ -21,3 +21,4 @@ class Book(Struct, frozen=True):
     chapters: tuple[Chapter, ...] = ()
     metadata: dict[str, str] = {}  # Further columns of PDNC's index files.
     annotations: Annotations | None = None
+    covered: tuple[int, ...] | UnsetType = UNSET  # The chapters whose annotation is complete, if not all.

@@ -7,10 +7,12 @@ from functools import cached_property
 from textwrap import shorten
 
 from django.db.models import Q
+from msgspec.structs import astuple
 
 from annotator.models import Assignment, Job, Layer, Novel, User
-from annotator.services.consensus.benches import latest_round_of, may_see_gold
-from annotator.services.consensus.summaries import Summary, summaries
+from annotator.services.consensus.annotator_disputes import latest_round_of, may_see_gold
+from annotator.services.consensus.summaries import Consensus, consensus_of
+from annotator.services.consensus.tallies import Summary
 from annotator.services.drafts import draft_jobs
 from annotator.services.layers import Progress, progress_of, read_quotations
 
@@ -26,15 +28,19 @@ class Work:
 
     @cached_property
     def round(self) -> int | None:
-        return latest_round_of(self.layer)
+        round = latest_round_of(self.layer)
+        return round.number if round else None
 
     @cached_property
     def may_see_gold(self) -> bool:
-        return may_see_gold(self.layer)
+        novel = self.layer.novel
+        return bool(self.assignment.submitted_at) and may_see_gold(
+            self.layer, consensus_of([novel])[novel.pk].summary
+        )
 
     @property
     def is_untouched(self) -> bool:
-        return self.layer.revision == 1 and not self.progress.confirmed
+        return not self.progress.confirmed and not self.layer.edits.exists()
 
 
 @dataclass(frozen=True)
@@ -42,18 +48,41 @@ class Standing:
     novel: Novel
     job: Job | None
     draft: Layer | None
+    gold: Layer | None
     works: list[Work]
     may_review: bool
-    consensus: Summary
+    consensus: Consensus
+
+    @property
+    def at_work(self) -> list[str]:
+        """Those whose assignments are open, other than for a round."""
+        aside = self.consensus.summary.aside
+        works = (work for work in self.works if str(work.layer.pk) not in aside)
+        open = (work for work in works if not work.assignment.submitted_at and not work.assignment.in_round)
+        return list(dict.fromkeys(work.layer.name for work in open))
+
+    @property
+    def in_round(self) -> bool:
+        return any(work.assignment.in_round for work in self.works)
 
     @property
     def stage(self) -> str:
-        if self.consensus.is_complete or (self.consensus.imported_gold and not self.works):
+        summary = self.consensus.summary
+        if self.at_work:
+            return "Consensus" if self.consensus.round and summary.open_disputes else "Annotating"
+        if summary.is_complete:
             return "Gold"
-        if self.works:
-            blind = any(work.assignment.blind for work in self.works)
-            return "Annotating" if blind and not self.consensus.round else "Consensus"
+        if self.works or summary.in_gold or self.consensus.job:
+            return "Consensus"
         return "Ready to assign" if self.draft else "Drafting"
+
+    @property
+    def by_annotator(self) -> list[tuple[str, Progress]]:
+        """With one person's assignments added up."""
+        own = defaultdict(list)
+        for work in self.works:
+            own[work.layer.name, work.layer.owner_id or -work.layer.pk].append(astuple(work.progress))
+        return [(name, Progress(*map(sum, zip(*counts, strict=True)))) for (name, _), counts in own.items()]
 
     @property
     def flags(self) -> int:
@@ -78,14 +107,19 @@ def standings(novels: Iterable[Novel], lead: User) -> list[Standing]:
     for work in _works(Q(layer__novel__in=novels)):
         works[work.layer.novel_id].append(work)
     jobs = draft_jobs(novels)
-    drafts = {
-        layer.novel_id: layer for layer in Layer.objects.filter(novel__in=novels, kind=Layer.Kind.DRAFT)
-    }
+    single = Layer.objects.filter(novel__in=novels, kind__in=[Layer.Kind.DRAFT, Layer.Kind.GOLD])
+    layers = {(layer.novel_id, layer.kind): layer for layer in single}
     reviewed = set(Novel.objects.reviewed_by(lead).values_list("pk", flat=True))
-    counts = summaries(novel for novel in novels if novel.pk in reviewed)
+    counts = consensus_of(novel for novel in novels if novel.pk in reviewed)
     return [
         Standing(
-            n, jobs.get(n.pk), drafts.get(n.pk), works[n.pk], n.pk in reviewed, counts.get(n.pk, Summary())
+            n,
+            jobs.get(n.pk),
+            layers.get((n.pk, Layer.Kind.DRAFT)),
+            layers.get((n.pk, Layer.Kind.GOLD)),
+            works[n.pk],
+            n.pk in reviewed,
+            counts.get(n.pk, Consensus(Summary())),
         )
         for n in novels
     ]
@@ -111,10 +145,10 @@ def _works(which: Q) -> list[Work]:
         Assignment.objects.filter(which).select_related("layer__novel__project", "layer__owner")
     )
     progress = progress_of(assignment.layer for assignment in assignments)
-    return [Work(each, each.layer, progress[each.layer_id], _chapters(each)) for each in assignments]
+    return [Work(each, each.layer, progress[each.layer_id], chapters_in_words(each)) for each in assignments]
 
 
-def _chapters(assignment: Assignment) -> str:
+def chapters_in_words(assignment: Assignment) -> str:
     chapters = assignment.layer.novel.chapters
     first, last = assignment.first_chapter, assignment.last_chapter
     if (first, last) == (0, len(chapters) - 1):

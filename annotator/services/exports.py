@@ -1,16 +1,18 @@
 """Taking a novel's or a project's annotations out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from django.utils.text import slugify
+from msgspec.structs import replace
 
 from annotator import formats
 from annotator.formats.report import counted
 from annotator.models import Novel, Project, User
-from annotator.scheme import Annotations, Book, InputError
+from annotator.scheme import Annotations, Book, Chapter, InputError
 from annotator.services.sources import DRAFT, GOLD, Source, choose, choose_one, sources_of
 
 LEFT_OUT = "LEFT-OUT.txt"
@@ -22,10 +24,13 @@ class Export:
     files: dict[str, bytes]
     summary: str
     folder: str = ""  # What a zip of the files unpacks to.
+    has_gaps: bool = False  # Gold lacks quotations, and not just whole chapters that nobody was given.
 
-    def as_one_file(self) -> tuple[str, bytes]:
-        if len(self.files) == 1:
-            ((name, data),) = self.files.items()
+    def as_one_file(self, *, for_program: bool = False) -> tuple[str, bytes]:
+        """A program that asks for one file gets it, unless gold has gaps. Its name still says "partial"."""
+        bare = {name: data for name, data in self.files.items() if name != LEFT_OUT}
+        if len(bare) == 1 and (bare == self.files or (for_program and not self.has_gaps)):
+            ((name, data),) = bare.items()
             return self.name + PurePosixPath(name).suffix, data
         inside = {f"{self.folder or self.name}/{name}": data for name, data in self.files.items()}
         return f"{self.name}.zip", formats.pack(inside)
@@ -40,13 +45,14 @@ def export_novel(
         summary = "the text alone, since there are no annotations yet"
         return Export(novel.slug, formats.write(novel.as_book(), format), summary, _folder(novel))
     source = choose_one(sources, layer or _obvious(sources))
-    book, left_out = _read(source, partial)
+    book, left_out, has_gaps = _read(source, partial)
     quotations = counted(len((book.annotations or Annotations()).quotations), "quotation")
     return Export(
         _name(novel.slug, source, left_out),
         formats.write(book, format) | _notice(left_out),
         ". ".join([f"{_described(source)}, with {quotations}", *left_out]),
         _folder(novel),
+        has_gaps,
     )
 
 
@@ -58,8 +64,10 @@ def export_project(
     sources = choose(sources_of(novels, user), layer or GOLD)
     books: dict[str, Book] = {}
     left_out: list[str] = []
+    has_gaps = False
     for source in sources:
-        book, disputed = _read(source, partial)
+        book, disputed, lacks = _read(source, partial)
+        has_gaps |= lacks
         books[_free(_folder(source.novel), books)] = book
         left_out += disputed
     having = {source.novel.pk for source in sources}
@@ -70,6 +78,7 @@ def export_project(
         _name(slugify(project.name)[:60] or "project", sources[0], left_out),
         formats.write_corpus(books, format) | _notice(left_out + absent),
         ". ".join([f"{_described(sources[0])} of {counted(len(having), 'novel')}", *left_out, *absent]),
+        has_gaps=has_gaps or bool(absent),
     )
 
 
@@ -82,18 +91,33 @@ def _obvious(sources: list[Source]) -> str:
     return sources[0].key
 
 
-def _read(source: Source, partial: bool) -> tuple[Book, list[str]]:
-    annotations, open_disputes, unfinished = source.read()
-    disputes = counted(open_disputes, "open dispute")
-    if open_disputes and not partial:
+def _read(source: Source, partial: bool) -> tuple[Book, list[str], bool]:
+    work, novel = source.read(), source.novel
+    disputes = counted(work.open_disputes, "open dispute")
+    if work.open_disputes and not partial:
         raise InputError(
-            f"The gold of {source.novel} has {disputes}. Settle them, or ask for partial gold without them."
+            f"The gold of {novel} has {disputes}. Settle them, or ask for partial gold without them."
         )
-    gaps = [disputes] * bool(open_disputes) + [counted(unfinished, "unfinished quotation")] * bool(unfinished)
-    left_out = (
-        [f"The gold of {source.novel} is incomplete: it leaves out {' and '.join(gaps)}"] if gaps else []
+    gaps = [disputes] * bool(work.open_disputes)
+    gaps += [counted(work.unfinished, "unfinished quotation")] * bool(work.unfinished)
+    left_out = [f"The gold of {novel} is incomplete: it leaves out {' and '.join(gaps)}"] if gaps else []
+    book = novel.as_book(work.annotations)
+    if len(work.complete) < len(novel.chapters):
+        book = replace(book, covered=tuple(work.complete))
+        done = f"{len(work.complete):,} of {counted(len(novel.chapters), 'chapter')}"
+        state = "settled" if source.key == GOLD else f"finished by {source.label}"
+        left_out.append(f"{novel} has {done} {state}. Not complete: {_rest(novel.chapters, work.complete)}")
+    return book, left_out, bool(gaps)
+
+
+def _rest(chapters: Sequence[Chapter], complete: Sequence[int]) -> str:
+    runs = (
+        [*run]
+        for is_complete, run in groupby(range(len(chapters)), set(complete).__contains__)
+        if not is_complete
     )
-    return source.novel.as_book(annotations), left_out
+    titles = ([chapters[at].title.rstrip(".") for at in sorted({run[0], run[-1]})] for run in runs)
+    return "; ".join(" to ".join(ends) for ends in titles)
 
 
 def _described(source: Source) -> str:

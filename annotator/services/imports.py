@@ -10,12 +10,15 @@ from msgspec.structs import replace
 
 from annotator import formats
 from annotator.formats import File, Reading, Report, Role
-from annotator.models import Layer, Novel, Project, User
+from annotator.models import Novel, Project, User
 from annotator.scheme import ATTRIBUTES, Annotations, InputError, Provenance
+from annotator.scheme.coverage import covered_chapters
 from annotator.services.assignments import adopt_work
+from annotator.services.consensus.blindness import expose
+from annotator.services.consensus.comparing import locked
+from annotator.services.consensus.replacing import import_gold
 from annotator.services.drafts import start_draft, stop_drafting
-from annotator.services.gold import imported_gold
-from annotator.services.layers import write_draft, write_layer
+from annotator.services.layers import write_draft
 from annotator.services.novels import add_novel
 
 ROLES: dict[Role, str] = {
@@ -33,6 +36,7 @@ class Terms:
     role: Role | None = None  # By default, whatever their format usually holds.
     annotator: User | None = None  # Who carries on with them. Without one, a layer counts as submitted.
     replace_gold: bool = False
+    by: User | None = None  # The lead who imports them. A command has none.
 
     def role_of(self, reading: Reading) -> Role | None:
         if reading.role in (None, "characters"):
@@ -125,12 +129,25 @@ def _store_annotations(novel: Novel, reading: Reading, found: Annotations, role:
         write_draft(novel, _as_draft(found), keep=True)
     elif role == "annotator":
         layer = found if terms.annotator else found.as_finished()
-        adopt_work(novel, layer, name=reading.folder or reading.name or "Imported", annotator=terms.annotator)
+        name, chapters = reading.folder or reading.name or "Imported", _covered(novel, reading, layer)
+        adopt_work(novel, layer, name=name, annotator=terms.annotator, chapters=chapters)
     else:
-        if (imported_gold(novel) or novel.actions.filter(undone=False).exists()) and not terms.replace_gold:
-            raise InputError(f"{novel} has gold already. To put this in its place, choose to replace it.")
-        gold, _ = Layer.objects.get_or_create(novel=novel, kind=Layer.Kind.GOLD, defaults={"name": "Gold"})
-        write_layer(gold, _as_gold(found.as_finished(), reading.report))
+        gold = _as_gold(found.as_finished(), reading.report)
+        chapters = _covered(novel, reading, gold)
+        # A command's import is the first lead's, so that someone can undo it.
+        first_lead = User.objects.filter(memberships__project=novel.project, memberships__role="lead").first()
+        import_gold(novel, gold, chapters, terms.by or first_lead, replacing=terms.replace_gold)
+        if terms.by:  # A lead who annotates has now seen gold.
+            with locked(novel) as layers:
+                expose(layers, terms.by, chapters)
+        if len(chapters) < len(novel.chapters):
+            reading.report.read.append(f"it covers {len(chapters)} of {len(novel.chapters)} chapters")
+
+
+def _covered(novel: Novel, reading: Reading, annotations: Annotations) -> list[int]:
+    same_chapters = [c.span for c in reading.book.chapters] == [c.span for c in novel.chapters]
+    covered = reading.book.covered if same_chapters else msgspec.UNSET
+    return covered_chapters(replace(novel.as_book(annotations), covered=covered))
 
 
 def _as_draft(annotations: Annotations) -> Annotations:

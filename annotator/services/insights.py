@@ -18,6 +18,8 @@ class NovelCounts(Struct, frozen=True):
     novel: int
     counts: Counts
     left_out: int  # Open disputes and unfinished quotations.
+    covered: int  # The chapters that the counts are of.
+    chapters: int
 
 
 class Insights(Struct, frozen=True):
@@ -47,18 +49,19 @@ def chosen_sources(novels: Iterable[Novel], user: User, layer: str = "") -> list
 def insights(sources: Sequence[Source]) -> Insights:
     found, spoken = [], None
     for source in sources:
-        annotations, open_disputes, unfinished = source.read()
-        book = source.novel.as_book(annotations)
-        found.append(NovelCounts(source.novel.pk, counts(book), open_disputes + unfinished))
+        work = source.read()
+        book, left_out = source.novel.as_book(work.annotations), work.open_disputes + work.unfinished
+        own = counts(book, work.chapters)
+        found.append(NovelCounts(source.novel.pk, own, left_out, len(work.chapters), len(book.chapters)))
         spoken = speech(book) if len(sources) == 1 else None
     return Insights(found, spoken)
 
 
 def _hits(sources: Sequence[Source], search: Search) -> Iterator[Hit]:
     for source in sources:
-        link = source.link()
+        link = source.linker()
         for line in concordance(source.novel.as_book(source.read().annotations), search):
-            yield Hit(source.novel.title, f"{link}at={line.start}", line)
+            yield Hit(source.novel.title, link(line.start), line)
 
 
 def find(sources: Sequence[Source], search: Search, skip: int = 0) -> Hits:
@@ -88,9 +91,12 @@ def table_file(sources: Sequence[Source], name: str, search: Search) -> bytes:
         )
     found = insights(sources)
     if name == "counts.csv":
-        every = [novel.counts for novel in found.novels]
-        rows: list[list[Cell]] = [[c.title, c.author, *c.row().values(), c.dialogue] for c in every]
-        return write_csv([["Novel", "Author", *every[0].row(), "Dialogue"], *rows])
+        every = [(novel.counts, novel.covered, novel.chapters) for novel in found.novels]
+        rows: list[list[Cell]] = [
+            [c.title, c.author, *c.row().values(), c.dialogue, covered, total] for c, covered, total in every
+        ]
+        header = ["Novel", "Author", *every[0][0].row(), "Dialogue", "Chapters covered", "Chapters"]
+        return write_csv([header, *rows])
     if (spoken := found.speech) is None:
         raise InputError("This table is for one novel at a time.")
     names = {character.id: character.name for character in spoken.characters}

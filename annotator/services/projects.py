@@ -4,8 +4,10 @@ from django.db import transaction
 from django.utils import timezone
 from markdown_it import MarkdownIt
 
-from annotator.models import Membership, Project, Role, User
+from annotator.models import Layer, Membership, Project, Role, User
 from annotator.scheme import InputError
+from annotator.services.consensus.blindness import record_review
+from annotator.services.consensus.comparing import locked
 
 COMMAND_LINE_PROJECT = "Imported novels"
 # No raw HTML and no images: a lead's guidelines can neither run nor fetch anything.
@@ -63,6 +65,9 @@ def _step_down(membership: Membership) -> None:
     project = Project.objects.select_for_update().get(pk=membership.project_id)
     if not project.memberships.filter(role=Role.LEAD).exclude(pk=membership.pk).exists():
         raise InputError("A project needs a lead. Make someone else a lead first.")
+    for novel in project.novels.filter(layers__kind=Layer.Kind.GOLD):
+        with locked(novel) as layers:
+            record_review(layers, membership.user)
     # Otherwise a former lead could come back through a link that they kept.
     project.invitations.filter(created_by=membership.user, used_at=None).delete()
 

@@ -8,6 +8,7 @@ from django.http import HttpRequest, QueryDict
 
 from annotator.models import User
 from annotator.scheme import InputError
+from annotator.services.workspace.edits import StaleEditError
 
 
 class SignedInRequest(HttpRequest):
@@ -24,5 +25,5 @@ def showing_refusals(request: HttpRequest) -> Iterator[None]:
     """If a service refuses, skip the rest of the block and give its reason on the next page."""
     try:
         yield
-    except InputError as refusal:
+    except (InputError, StaleEditError) as refusal:
         messages.error(request, str(refusal))

@@ -13,7 +13,7 @@ from annotator.downloads import download
 from annotator.models import Novel, Project
 from annotator.scheme import InputError
 from annotator.services import exports
-from annotator.services.consensus.summaries import summaries
+from annotator.services.consensus.summaries import consensus_of
 from annotator.services.sources import GOLD, Source, choices, sources_of
 from frontend.pages import SignedInRequest
 
@@ -34,7 +34,9 @@ def _export(
             return download(*export(**form.cleaned_data).as_one_file())
         except InputError as refusal:
             form.add_error(None, str(refusal))
-    counts = summaries(source.novel for source in sources if source.key == GOLD).values()
+    golden = [source.novel for source in sources if source.key == GOLD]
+    consensus = consensus_of(golden)
+    counts = [each.summary for each in consensus.values()]
     context = {
         "form": form,
         "sources": sources,
@@ -42,6 +44,11 @@ def _export(
         "chosen": request.GET.get("format", "pdnc"),
         "open": sum(summary.open_disputes for summary in counts),
         "unfinished": sum(summary.unfinished for summary in counts),
+        "partial": [
+            (novel, own)
+            for novel in golden
+            if len((own := consensus[novel.pk].summary).settled) < own.chapters
+        ],
     }
     return render(request, "files/export.html", context | subject)
 

@@ -38,9 +38,9 @@ class TermsForm(forms.Form):
         super().__init__(data)
         self.fields["annotator"].queryset = User.objects.filter(memberships__project=project)  # type: ignore[attr-defined]
 
-    def terms(self) -> Terms:
+    def terms(self, by: User) -> Terms:
         chosen = self.cleaned_data
-        return Terms(chosen["role"] or None, chosen["annotator"], chosen.get("replace_gold", False))
+        return Terms(chosen["role"] or None, chosen["annotator"], chosen.get("replace_gold", False), by)
 
 
 class UploadForm(TermsForm):
@@ -77,7 +77,7 @@ def upload(request: SignedInRequest, pk: int) -> HttpResponse:
             readings = list(formats.read_each(files))
             if form.cleaned_data["title"] and len(readings) == 1:
                 readings[0].book = msgspec.structs.replace(readings[0].book, title=form.cleaned_data["title"])
-            novels = import_novels(project, readings, form.terms())
+            novels = import_novels(project, readings, form.terms(request.user))
             if len(novels) == 1:
                 return redirect("preview", novels[0].pk)
             messages.success(
@@ -94,7 +94,7 @@ def add_annotations(request: SignedInRequest, pk: int) -> HttpResponse:
     form = ImportForm(posted(request), novel.project)
     if form.is_valid():
         try:
-            for line in import_annotations(novel, _uploaded(request), form.terms()).lines():
+            for line in import_annotations(novel, _uploaded(request), form.terms(request.user)).lines():
                 messages.info(request, line)
             return redirect(novel)
         except InputError as refusal:

@@ -29,13 +29,19 @@ class AssignForm(forms.Form):
     last_chapter = forms.TypedChoiceField(coerce=int, label="To")
     aid = forms.ChoiceField(
         label="Suggested answers",
-        choices=[("all", "Everywhere"), ("sample", "Off in a random fifth of the chapters"), ("none", "Off")],
+        choices=[
+            ("all", "Everywhere"),
+            ("tenth", "Off in a tenth of the chapters"),
+            ("sample", "Off in a random fifth of the chapters"),
+            ("none", "Off"),
+        ],
         help_text="Chapters without them show agreement that no shared suggestion has raised.",
     )
 
     def __init__(self, data: Any, novel: Novel, members: list[User]) -> None:
         chapters = list(enumerate(chapter.title for chapter in novel.chapters))
-        super().__init__(data, initial={"last_chapter": len(chapters) - 1})
+        aid = "tenth" if len(chapters) >= assignments.LONG_NOVEL else "all"
+        super().__init__(data, initial={"last_chapter": len(chapters) - 1, "aid": aid})
         annotators = [(member.pk, member.username) for member in members]
         for name, choices in {
             "annotators": annotators,
@@ -118,9 +124,10 @@ def reassign(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
     assignment = _led_assignment(request, pk)
+    novel = assignment.layer.novel
     with showing_refusals(request):
         assignments.withdraw_assignment(assignment)
-    return redirect(assignment.layer.novel)
+    return redirect(novel)
 
 
 @require_POST

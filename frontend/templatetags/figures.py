@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from django import template
+from django.utils.html import format_html_join
 
-from annotator.agreement.figures import SCALES
 from annotator.agreement.measures import Measure
+from annotator.agreement.observations import MEASURED
 
 register = template.Library()
 
@@ -27,15 +28,24 @@ def pairs(mapping: Mapping[str, object]) -> list[tuple[str, object]]:
 
 
 @register.filter
+def observed_cells(table: Mapping[str, Measure]) -> str:
+    """A filter, because a template takes a second to loop over the chapters of a very long book."""
+    cells = ((measure.n, figure(measure.observed) if measure.n else "–") for measure in table.values())
+    return format_html_join("", '<td class="number" title="n = {}">{}</td>', cells)
+
+
+@register.filter
 def coefficients(measure: Measure, attribute: str) -> list[tuple[str, str]]:
     """Each with its interval."""
-    corrected = SCALES[attribute] in ("nominal", "sets")
+    scale = next(each.scale for each in MEASURED if each.name == attribute)
+    corrected = scale in ("nominal", "sets")
     applies = {
         "observed": True,
-        "cohen_kappa": corrected,
-        "fleiss_kappa": corrected,
+        # Each kappa suits only some designs, so beside a defined alpha, its absence means that.
+        "cohen_kappa": corrected and (measure.cohen_kappa, measure.krippendorff_alpha).count(None) != 1,
+        "fleiss_kappa": corrected and (measure.fleiss_kappa, measure.krippendorff_alpha).count(None) != 1,
         "krippendorff_alpha": corrected,
-        "f1": SCALES[attribute] == "spans",
+        "f1": scale == "spans",
     }
     return [
         (

@@ -3,19 +3,20 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from annotator.agreement.comparison import Comparison
-from annotator.agreement.decisions import Decision, Ruling, basis_of_item
+from annotator.agreement.matching import matched_sides
 from annotator.agreement.report import report
 from annotator.agreement.settlement import Settlement
-from annotator.agreement.sides import ASPECTS, Side
-from annotator.agreement.voting import quotations_of
 from annotator.scheme import Annotations, Mention, Span
+from annotator.scheme.attributes import ATTRIBUTE_TABLE
 from tests.layers import books
 
 
+def sides(*layers):
+    return matched_sides({f"side {n}": layer for n, layer in enumerate(layers)}, finished=True)
+
+
 def compare(text, *layers):
-    return Comparison(
-        text, [Side(str(n), f"side {n}", layer, finished=True) for n, layer in enumerate(layers)]
-    )
+    return Comparison(text, sides(*layers))
 
 
 def verdicts(comparison):
@@ -60,17 +61,11 @@ def disputes(draw):
     book = draw(books())
     quotations, planted = [], []
     for quotation in book.annotations.quotations:
-        aspect = draw(st.sampled_from([None, *ASPECTS]))
+        aspect = draw(st.sampled_from([None, *(attribute.name for attribute in ATTRIBUTE_TABLE)]))
         changed = altered(quotation, aspect, book.annotations.characters)
         quotations += changed or [quotation]
         planted.append((aspect,) if changed else ())
     return book.text, book.annotations, replace(book.annotations, quotations=tuple(quotations)), planted
-
-
-def in_words(annotations):
-    names = {character.id: character.name for character in annotations.characters}
-    renamed = (quotation.recast(names.get) for quotation in annotations.quotations)
-    return [replace(quotation, id="", provenance=None) for quotation in renamed]
 
 
 @given(books())
@@ -99,26 +94,10 @@ def test_swapping_sides_and_renaming_and_reordering_characters_changes_nothing(d
     assert verdicts(compare(text, renamed, one)) == verdicts(compare(text, one, other))
 
 
-@given(disputes(), st.sampled_from([0, 1]))
-def test_always_taking_one_side_yields_that_side(dispute, side):
-    text, *layers, _ = dispute
-    comparison = compare(text, *layers)
-    decisions = [
-        Decision(
-            Ruling(item.span, basis_of_item(comparison, item), quotations_of(comparison, item, side)),
-            "lead",
-            1,
-        )
-        for item in comparison.items
-        if item.state == "disputed"
-    ]
-    assert in_words(Settlement(comparison, decisions).gold()) == in_words(layers[side])
-
-
 @given(disputes())
 def test_two_of_three_carry_the_vote(dispute):
     text, one, other, _ = dispute
-    settlement = Settlement(compare(text, other, one, one))
-    assert [item.state for item in compare(text, settlement.gold(), one).items] == ["agreed"] * len(
-        one.quotations
-    )
+    settlement = Settlement(text, sides(other, one, one))
+    first = settlement.comparison.sides[1]
+    voted = [replace(q, provenance=None) for case in settlement.cases for q in case.gold]
+    assert voted == [quotation.recast(first.persons.get) for quotation in one.quotations]

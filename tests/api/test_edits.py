@@ -73,7 +73,7 @@ def test_the_hot_reads_take_few_queries(api_as, answered, django_assert_max_num_
 
 
 def test_a_save_takes_few_queries(send, django_assert_max_num_queries):
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(14):
         assert send(body(note="one")).status_code == 204
 
 

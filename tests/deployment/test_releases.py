@@ -1,4 +1,4 @@
-"""Each release's database, with a round, a decision and an edit in it, opens whole in this one."""
+"""Each release's databases open whole in this one."""
 
 import gzip
 import json
@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.installation import installation
+from benchmarks.people import PASSWORD, Person
+from tests.deployment.conftest import MODES
 
 RELEASES = Path(__file__).parent / "releases"
 
@@ -25,7 +27,112 @@ def test_a_released_database_migrates_and_gives_the_same_gold(release):
         migrated, imported = (
             json.loads((quoth.folder / name / "novel.json").read_bytes()) for name in ("gold", "again")
         )
-    assert migrated == imported
+    assert migrated == imported == json.loads((RELEASES / release / "novel.json").read_bytes())
     assert [q["provenance"]["how"] for q in migrated["novel"]["annotations"]["quotations"]].count(
         "decided"
     ) == 2
+
+
+# consensus.sqlite3.gz was made by 0.1.0, and consensus.json is what 0.1.0 gave for its three novels:
+# "bell" has four annotators, one set aside, two rounds, a thread and two leads' decisions; "accepted" has one
+# accepted chapter; "imported" has imported gold over a decision.
+EXPECTED = json.loads((RELEASES / "0.1.0" / "consensus.json").read_bytes())
+_SET_PASSWORDS = f"""
+from annotator.models import User
+for user in User.objects.all():
+    user.set_password({PASSWORD!r})
+    user.save()
+"""
+
+
+@pytest.fixture(scope="module", params=MODES)
+def upgraded(request):
+    """Signs people in to an installation that was restored from that backup."""
+    with installation(production=request.param) as quoth:
+        backup = quoth.folder / "backup.sqlite3"
+        backup.write_bytes(gzip.decompress((RELEASES / "0.1.0" / "consensus.sqlite3.gz").read_bytes()))
+        quoth.quoth("restore", backup)
+        quoth.quoth("shell", "-c", _SET_PASSWORDS)
+        quoth.start()
+
+        def sign_in(username):
+            person = Person(quoth.url)
+            person.request("GET", "/sign-in/")
+            person.request("POST", "/sign-in/", data={"username": username, "password": PASSWORD})
+            return person
+
+        yield sign_in
+
+
+def novel_path(lead, slug):
+    return next(f"novels/{n['id']}/" for n in lead.api("GET", "novels/")["results"] if n["slug"] == slug)
+
+
+def gold_of(lead, slug):
+    return lead.api("GET", f"{novel_path(lead, slug)}export/?layer=gold&format=json")["novel"]["annotations"]
+
+
+def by_name(gold):
+    text = json.dumps(gold["quotations"])
+    for character in gold["characters"]:
+        text = text.replace(f'"{character["id"]}"', json.dumps(character["name"]))
+    return json.loads(text)
+
+
+@pytest.mark.parametrize("slug", EXPECTED)
+def test_gold_rounds_and_blind_figures_are_those_that_the_release_gave(upgraded, slug):
+    lead, expected = upgraded("lead"), EXPECTED[slug]
+    gold, path = gold_of(lead, slug), novel_path(lead, slug)
+    assert by_name(gold) == by_name(expected["gold"])
+    once_each = {character["name"]: character for character in reversed(expected["gold"]["characters"])}
+    assert {c["name"]: (c["aliases"], c["gender"]) for c in gold["characters"]} == {
+        name: (c["aliases"], c["gender"]) for name, c in once_each.items()
+    }
+    assert len(gold["characters"]) == len(once_each)
+
+    assert lead.api("GET", f"{path}rounds/")["rounds"] == expected["rounds"]
+    for number, report in enumerate(expected["reports"], 1):
+        found = lead.api("GET", f"{path}consensus/report/?round={number}")
+        assert (found["disagreements"], found["agreement"]) == (report["disagreements"], report["agreement"])
+    if expected["rounds"]:
+        blind = lead.api("GET", f"{path}agreement/?blind=1")["overall"]
+        for attribute, figures in expected["blind"].items():
+            assert {name: blind[attribute][name] for name in figures} == pytest.approx(figures), attribute
+
+
+def test_threads_rounds_and_undo_go_on_working(upgraded):
+    lead, annotator = upgraded("second-lead"), upgraded("annotator-b")
+    path, thread = novel_path(lead, "bell"), EXPECTED["bell"]["thread"]
+    start, end = thread["span"]
+    assert (
+        lead.api("GET", f"{path}consensus/hearing/?start={start}&end={end}")["remarks"] == thread["remarks"]
+    )
+    disputes = lead.api("GET", f"{path}consensus/docket/")
+    assert (disputes["summary"]["reopened"], disputes["undo"]) == (0, "Take one side")
+
+    layer = annotator.api("GET", "assignments/")["results"][0]["layer"]
+    shown = annotator.api("GET", f"layers/{layer}/round/docket/")["entries"]
+    assert len(shown) == len(EXPECTED["bell"]["reports"][1]["disagreements"])
+    detail = annotator.api("GET", f"layers/{layer}/round/hearing/?start={start}&end={end}")
+    assert (len({own[0]["speaker"] for own in detail["answers"]}), detail["remarks"]) == (
+        4,
+        thread["remarks"],
+    )
+
+    gold = gold_of(lead, "bell")
+    lead.api("POST", f"{path}consensus/step/", {})
+    assert lead.api("GET", f"{path}consensus/docket/")["summary"]["outcomes"]["open"] == 1
+    lead.api("POST", f"{path}consensus/step/", {"redo": True})
+    assert gold_of(lead, "bell") == gold
+
+
+def test_a_decision_that_imported_gold_hid_comes_back_when_the_import_is_undone(upgraded):
+    lead = upgraded("lead")
+    path = novel_path(lead, "imported")
+    lead.api("POST", f"{path}consensus/step/", {})
+    detail = [
+        e for e in lead.api("GET", f"{path}consensus/docket/")["entries"] if e["words"].startswith("Then")
+    ]
+    lead.api("POST", f"{path}consensus/step/", {"redo": True})
+    assert [entry["outcome"] for entry in detail] == ["decided"]
+    assert by_name(gold_of(lead, "imported")) == by_name(EXPECTED["imported"]["gold"])

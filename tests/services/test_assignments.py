@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from annotator.models import Layer
 from annotator.scheme import Annotations, InputError
 from annotator.services import assignments
-from annotator.services.layers import mark_changed, read_layer, write_draft
+from annotator.services.layers import read_layer, write_draft
 from annotator.services.novels import add_novel
 from annotator.services.projects import remove_member
 from tests import story
@@ -67,7 +67,7 @@ def test_a_new_draft_leaves_annotators_copies_alone(novel, layer_a):
 
 
 def test_only_an_untouched_assignment_can_be_withdrawn(novel, layer_a, layer_b):
-    mark_changed(layer_a)
+    edit(layer_a, "q0", note="Begun")
     with pytest.raises(InputError, match="has begun"):
         assignments.withdraw_assignment(layer_a.assignment)
     assignments.withdraw_assignment(layer_b.assignment)

@@ -6,8 +6,8 @@ import msgspec
 
 from annotator import formats
 from annotator.agreement.comparison import Comparison
+from annotator.agreement.matching import matched_sides
 from annotator.agreement.report import Report, check_same_text, report
-from annotator.agreement.sides import Side
 from annotator.management.base import QuothCommand
 from annotator.management.printing import figure, table
 from annotator.management.progress import reading_bar
@@ -27,14 +27,14 @@ class Command(QuothCommand):
             raise InputError("Name at least two folders to compare.")
         books = [formats.read(path).book for path in reading_bar(paths, unit=" layers")]
         names = [path.resolve().name for path in paths]
-        sides = []
+        layers = {}
         for number, (path, book, name) in enumerate(zip(paths, books, names, strict=True), 1):
             if book.annotations is None:
                 raise InputError(f"{path} is a text without annotations.")
             check_same_text((str(paths[0]), str(path)), books[0].text, book.text)
             distinct = name if names.count(name) == 1 else f"{name} ({number})"
-            sides.append(Side(str(number), distinct, book.annotations.as_finished()))
-        found = report(Comparison(books[0].text, sides, books[0].chapters))
+            layers[distinct] = book.annotations.as_finished()
+        found = report(Comparison(books[0].text, matched_sides(layers), books[0].chapters))
         self.stdout.write(msgspec.json.encode(found).decode() if options["json"] else _in_words(found))
 
 
@@ -42,9 +42,7 @@ def _in_words(found: Report) -> str:
     lines = []
     for person in found.characters:
         lines.append(f"Character {person.name}: {', '.join(person.differences)}")
-        lines += [
-            f"    {name}: {'; '.join(person.entries.get(name, ['not listed']))}" for name in found.annotators
-        ]
+        lines += [f"    {name}: {person.in_words().get(name, 'not listed')}" for name in found.annotators]
     for one in found.disagreements:
         lines.append(f"{one.chapter}, {one.start}–{one.end}: {one.words}")
         for aspect, answers in one.answers.items():

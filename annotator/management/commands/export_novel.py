@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator import formats
+from annotator.formats.pdnc import DRAFT_NOTICE
 from annotator.management.base import QuothCommand
 from annotator.management.lookup import find_novel
 from annotator.services.exports import LEFT_OUT, Export, export_novel
@@ -26,8 +27,10 @@ class Command(QuothCommand):
             options["subject"], {name: options[name] for name in ("layer", "format", "partial")}
         )
         formats.save(export.files, options["out"])
-        if LEFT_OUT not in export.files:  # An earlier, partial export may have left one.
-            (options["out"] / LEFT_OUT).unlink(missing_ok=True)
+        for folder in {Path(name).parent for name in export.files} | {Path()}:
+            for notice in (folder / LEFT_OUT, folder / DRAFT_NOTICE):  # An earlier export may have left them.
+                if notice.as_posix() not in export.files:
+                    (options["out"] / notice).unlink(missing_ok=True)
         self.stdout.write(f"Wrote to {options['out']}: {export.summary}.")
 
     def export(self, subject: str, choices: dict[str, Any]) -> Export:

@@ -1,88 +1,217 @@
-"""A novel's layers and decisions as the agreement package takes them."""
+"""A novel's layers at one moment, as the agreement package takes them."""
 
-import hashlib
-from collections import OrderedDict
-from collections.abc import Collection, Sequence
-from threading import Lock
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import groupby
 
 import msgspec
+from django.db import transaction
+from django.db.models import Max, Min
 
-from annotator.agreement.comparison import Comparison
-from annotator.agreement.decisions import Choice, Decision, SetAside
-from annotator.agreement.persons import Move
+from annotator.agreement.matching import Identities, Register, identify
 from annotator.agreement.settlement import Settlement
-from annotator.agreement.sides import Side
-from annotator.models import Layer, Novel
-from annotator.services.layers import read_layer
+from annotator.agreement.sides import Given, PersonId, Side
+from annotator.models import Coverage, Layer, Novel, StoredCharacter, StoredQuotation
+from annotator.models.consensus import GoldRecord
+from annotator.scheme import Annotations, Character, CharacterId, Quotation, Span
+from annotator.scheme.coverage import chapter_at
+from annotator.services.consensus.records import Link, link_key, read_records, read_verdicts, record_row
+from annotator.services.layers import read_characters, read_quotations
 
-_CHOICES = msgspec.json.Decoder(list[Choice])
-_KEPT = 3  # Comparisons. A lead's every step needs the same one again.
-_comparisons: OrderedDict[str, Comparison] = OrderedDict()
-_lock = Lock()
-
-
-def annotators_layers(novel: Novel) -> list[Layer]:
-    return list(novel.layers.filter(kind=Layer.Kind.ANNOTATOR).select_related("assignment"))
-
-
-def decisions_of(novel: Novel) -> list[Decision]:
-    actions = novel.actions.filter(undone=False).values_list("choices", "by__username", "round")
-    return [
-        Decision(choice, by, round) for choices, by, round in actions for choice in _CHOICES.decode(choices)
-    ]
+_CHARACTER = msgspec.json.Decoder(Character)
+_QUOTATION = msgspec.json.Decoder(Quotation)
+_GIVEN = msgspec.json.Decoder(Given)
 
 
-def set_aside(decisions: Sequence[Decision]) -> set[str]:
-    latest = {d.choice.side: d.choice.aside for d in decisions if isinstance(d.choice, SetAside)}
-    return {side for side, aside in latest.items() if aside}
+def new_id() -> str:
+    return uuid.uuid4().hex[:12]
 
 
-def settle(novel: Novel, only: Collection[int] | None = None) -> Settlement:
-    """Among all the annotators' layers that are not set aside, or `only` those with these ids."""
-    decisions = decisions_of(novel)
-    aside = set_aside(decisions)
-    layers = [
-        layer
-        for layer in annotators_layers(novel)
-        if str(layer.pk) not in aside and (only is None or layer.pk in only)
-    ]
-    return Settlement(
-        compare(novel, layers, [d.choice for d in decisions if isinstance(d.choice, Move)]), decisions
-    )
+@contextmanager
+def locked(novel: Novel) -> Iterator["NovelLayers"]:
+    """A transaction in which none of the novel's layers changes. Whatever locks several starts here."""
+    with transaction.atomic():
+        yield NovelLayers(Novel.objects.select_for_update(no_key=True).get(pk=novel.pk))
 
 
-def stamp_of(layers: Sequence[Layer], *more: object) -> str:
-    """Changes whenever any of the layers does."""
-    states = [(layer.pk, layer.name, layer.revision, layer.changed_at) for layer in layers]
-    return hashlib.sha256(msgspec.json.encode([states, more])).hexdigest()
+class NovelLayers:
+    """Each part is read once, so after a change to gold or to the assignments, make a new one."""
+
+    def __init__(self, novel: Novel) -> None:
+        self.novel = novel
+        wanted = novel.layers.filter(kind__in=[Layer.Kind.ANNOTATOR, Layer.Kind.GOLD])
+        list(wanted.select_for_update(no_key=True).values_list("pk"))
+        layers = list(wanted.select_related("assignment"))
+        self.annotators = [layer for layer in layers if layer.kind == Layer.Kind.ANNOTATOR]
+        gold = next((layer for layer in layers if layer.kind == Layer.Kind.GOLD), None)
+        self.gold = gold or novel.layers.create(kind=Layer.Kind.GOLD, name="Gold")
+        self.records = read_records(self.gold)
+        self.compared = [layer for layer in self.annotators if str(layer.pk) not in self.records.aside]
+        self.names = dict(zip(self.annotators, distinct_names(self.annotators), strict=True))
+
+    @cached_property
+    def gold_characters(self) -> dict[CharacterId, Character]:
+        return {character.id: character for character in read_characters(self.gold)}
+
+    @cached_property
+    def gold_survivors(self) -> dict[CharacterId, CharacterId]:
+        return Annotations(tuple(self.gold_characters.values())).survivors()
+
+    def person(self, linked: PersonId) -> PersonId:
+        """Whom a link stands for, after the merges that a lead has made in gold."""
+        return self.gold_survivors.get(linked, linked)
+
+    @cached_property
+    def characters(self) -> dict[Layer, tuple[Character, ...]]:
+        lists = defaultdict(list)
+        rows = StoredCharacter.objects.filter(layer__in=self.annotators).order_by("pk")
+        for layer, value in rows.values_list("layer", "value"):
+            lists[layer].append(_CHARACTER.decode(value))
+        return {layer: tuple(lists[layer.pk]) for layer in self.annotators}
+
+    @cached_property
+    def links(self) -> dict[Layer, dict[CharacterId, PersonId]]:
+        """Each layer's entries, past ones too, and their persons. Entries that are new get their link here."""
+        stored = {layer: self.records.links.setdefault(str(layer.pk), {}) for layer in self.annotators}
+        unlinked = [own for own in stored if any(c.id not in stored[own] for c in self.characters[own])]
+        register, rows = self.register() if unlinked else Register(), []
+        for layer in unlinked:
+            side, characters, links = str(layer.pk), self.characters[layer], stored[layer]
+            found = register.match(characters, {who: self.person(linked) for who, linked in links.items()})
+            fresh = {c.id: found.get(c.id) or new_id() for c in characters if c.id not in links}
+            register.add(characters, fresh)
+            links.update(fresh)
+            rows += [record_row(self.gold, link_key(side, who), Link(side, who, fresh[who])) for who in fresh]
+        GoldRecord.objects.bulk_create(rows, batch_size=1000)
+        return {
+            layer: {who: self.person(linked) for who, linked in own.items()} for layer, own in stored.items()
+        }
+
+    def register(self) -> Register:
+        """Everyone whom gold or a linked entry knows."""
+        register = Register()
+        for layer, characters in self.characters.items():
+            links = self.records.links.get(str(layer.pk), {})
+            register.add(characters, {who: self.person(linked) for who, linked in links.items()})
+        register.add(list(self.gold_characters.values()), self.gold_survivors)
+        return register
+
+    @cached_property
+    def identities(self) -> dict[Layer, Identities]:
+        lists = ((self.characters[layer], self.links[layer]) for layer in self.annotators)
+        return dict(zip(self.annotators, identify(lists), strict=True))
+
+    @cached_property
+    def revisions(self) -> dict[Layer, dict[int, int]]:
+        """For each layer, the revision of each chapter that it covers."""
+        revisions: dict[int, dict[int, int]] = {layer.pk: {} for layer in self.annotators}
+        rows = Coverage.objects.filter(layer__in=self.annotators).values_list("layer", "chapter", "revision")
+        for layer, chapter, revision in rows:
+            revisions[layer][chapter] = revision
+        return {layer: revisions[layer.pk] for layer in self.annotators}
+
+    @cached_property
+    def lists(self) -> list[Side]:
+        """The compared layers with their characters alone."""
+        return [self.side(layer) for layer in self.compared]
+
+    def side(self, layer: Layer, quotations: Iterable[Quotation] = (), given: Given | None = None) -> Side:
+        return Side(
+            str(layer.pk),
+            self.names[layer],
+            Annotations(self.characters[layer], tuple(quotations)).merged(),
+            *self.identities[layer],
+            chapters=self.revisions[layer].keys(),
+            finished=not layer.assignment.blind,
+            given=given,
+            unaided=unaided_chapters(layer),
+        )
+
+    def sides(self, chapters: range, layers: Sequence[Layer] | None = None) -> list[Side]:
+        """The compared layers, or these, with their quotations in some chapters."""
+        layers = self.compared if layers is None else layers
+        start, end = self.span_of(chapters)
+        quotations = defaultdict(list)
+        rows = StoredQuotation.objects.filter(layer__in=layers, start__gte=start, start__lt=end)
+        for layer, value in rows.order_by("layer", "start").values_list("layer", "value"):
+            quotations[layer].append(_QUOTATION.decode(value))
+        given = given_in(layers, chapters)
+        return [self.side(layer, quotations[layer.pk], given.get(layer.pk)) for layer in layers]
+
+    def settlement(self, chapters: range) -> Settlement:
+        """Of one of the `windows`."""
+        return self.comparer(chapters)()
+
+    def comparer(self, chapters: range) -> Callable[[], Settlement]:
+        """The same in two steps: this one reads, and the longer one needs no lock."""
+        span = self.span_of(chapters)
+        quotations = read_quotations(self.gold, start__gte=span.start, start__lt=span.end)
+        return partial(
+            Settlement,
+            self.novel.text,
+            self.sides(chapters),
+            self.novel.chapters,
+            gold=Annotations(tuple(self.gold_characters.values()), quotations),
+            verdicts=read_verdicts(self.gold, span),
+            imported=self.records.imported,
+            accepted=self.records.accepted,
+        )
+
+    @property
+    def whole_novel(self) -> range:
+        return range(len(self.novel.chapters))
+
+    def span_of(self, chapters: range) -> Span:
+        return Span(self.novel.chapters[chapters[0]].span.start, self.novel.chapters[chapters[-1]].span.end)
+
+    def chapters_under(self, spans: Iterable[Span]) -> set[int]:
+        chapters = self.novel.chapters
+        return {
+            n
+            for s in spans
+            for n in range(chapter_at(chapters, s.start), chapter_at(chapters, s.end - 1) + 1)
+        }
+
+    def windows(self, chapters: Collection[int]) -> list[range]:
+        """Runs of chapters that hold these, and that no quotation, verdict or stored case runs out of."""
+        wanted, done = set(chapters), set[int]()
+        while wanted != done:
+            done = set(wanted)
+            for window in _runs(done):
+                wanted |= self.chapters_under(self._reach(self.span_of(window)))
+        return _runs(wanted)
+
+    def _reach(self, span: Span) -> Iterator[Span]:
+        quotations = StoredQuotation.objects.filter(layer__in=[*self.compared, self.gold])
+        for rows in (quotations, self.gold.records.all(), self.novel.cases.all()):
+            touching = rows.filter(start__lt=span.end, end__gt=span.start)
+            edges = touching.aggregate(first=Min("start"), last=Max("end"))
+            if edges["first"] is not None:
+                yield Span(edges["first"], edges["last"])
 
 
-def compare(novel: Novel, layers: Sequence[Layer], moves: Sequence[Move] = ()) -> Comparison:
-    draft = list(novel.layers.filter(kind=Layer.Kind.DRAFT))
-    stamp = stamp_of([*layers, *draft], novel.pk, novel.stored_chapters, moves)
-    with _lock:
-        comparison = _comparisons.pop(stamp, None)
-    if comparison is None:
-        sides = [side_of(layer, name) for layer, name in zip(layers, distinct_names(layers), strict=True)]
-        drafted = read_layer(draft[0]) if draft and any(side.from_draft for side in sides) else None
-        comparison = Comparison(novel.text, sides, novel.chapters, draft=drafted, moves=moves)
-    with _lock:
-        _comparisons[stamp] = comparison
-        while len(_comparisons) > _KEPT:
-            _comparisons.popitem(last=False)
-    return comparison
+def _runs(chapters: Collection[int]) -> list[range]:
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(chapters)), lambda at: at[1] - at[0]))
+    return [range(run[0], run[-1] + 1) for run in runs]
 
 
-def side_of(layer: Layer, name: str) -> Side:
-    assignment, annotations = layer.assignment, read_layer(layer)
-    return Side(
-        str(layer.pk),
-        name,
-        annotations,
-        scope=assignment.span,
-        finished=not assignment.blind,
-        from_draft=any(character.origin for character in annotations.characters),
-    )
+def given_in(layers: Sequence[Layer], chapters: range) -> dict[int, Given]:
+    """By each layer's id, the draft that it started from."""
+    rows = Coverage.objects.filter(layer__in=layers, chapter__range=(chapters[0], chapters[-1]))
+    found: dict[int, Given] = {}
+    for layer, stored in rows.exclude(given="").values_list("layer", "given"):
+        given, whole = _GIVEN.decode(stored), found.setdefault(layer, Given([], []))
+        whole.parts.extend(given.parts)
+        whole.mentions.extend(given.mentions)
+    return found
+
+
+def unaided_chapters(layer: Layer) -> Collection[int]:
+    is_suggested = layer.novel.language == "en"
+    return set(layer.assignment.unaided_chapters) if is_suggested else range(len(layer.novel.chapters))
 
 
 def distinct_names(layers: Sequence[Layer]) -> list[str]:

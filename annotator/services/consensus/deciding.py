@@ -1,35 +1,28 @@
-"""The lead's decisions. Each is checked against the answers that they saw, and can be undone."""
+"""A lead's decisions on the disputes page. Each is checked against what they saw, and is one edit of gold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Annotated
 
-import msgspec
-from django.db import transaction
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from annotator.agreement.decisions import (
-    Accept,
-    Basis,
-    Choice,
-    Naming,
-    Ruling,
-    SetAside,
-    Supersede,
-    basis_of_item,
-    basis_of_person,
-)
-from annotator.agreement.persons import Move
-from annotator.agreement.settlement import Settlement
-from annotator.agreement.voting import quotations_of
+from annotator.agreement.settlement import Case, Settlement, as_gold
+from annotator.agreement.sides import PersonId, cores
+from annotator.agreement.verdicts import Accepted, Basis
 from annotator.models import Novel, User
-from annotator.models.consensus import Action
-from annotator.scheme import Character, InputError, Span
-from annotator.scheme.validity import check_apart, check_character, check_quotation, check_text
-from annotator.services.consensus.comparing import annotators_layers, settle
-from annotator.services.consensus.rounds import rounds_of
+from annotator.scheme import Character, InputError, Provenance, Quotation, Span
+from annotator.scheme.validity import check_character, check_quotation
+from annotator.services.consensus.comparing import NovelLayers, new_id
+from annotator.services.consensus.entries import PersonEntry
+from annotator.services.consensus.following import caught_up, stored_people
+from annotator.services.consensus.gold_edits import GoldEdit, latest_round
+from annotator.services.consensus.people import entries_beneath, entry_id, proposed_characters
+from annotator.services.consensus.records import ACCEPTED, Aside, Link, Named, aside_key, link_key, named_key
+from annotator.services.consensus.replacing import drop_import
+from annotator.services.workspace.edits import MAX_CHANGES, StaleEditError
 
-_CHANGED = "An annotator has changed this since you saw it. Look at it again."
+_CHANGED = "An annotator or another lead has changed this since you saw it. Look at it again."
 
 
 class Take(Struct, frozen=True, tag=True):
@@ -40,103 +33,226 @@ class Take(Struct, frozen=True, tag=True):
     side: str
 
 
+class Ruling(Struct, frozen=True, tag=True):
+    span: Span
+    basis: Basis
+    quotations: tuple[Quotation, ...] | None  # Empty means that it is not speech. None reopens it.
+    people: tuple[Character, ...] = ()  # Those that it names, in case no list has them.
+
+
+class Naming(Struct, frozen=True, tag=True):
+    person: str
+    basis: Basis
+    character: Character | None  # None leaves them off the list, unless gold names them.
+
+
+class Move(Struct, frozen=True, tag=True):
+    """Corrects who is who: `entries` are the same person as `to`, or nobody else's."""
+
+    entries: tuple[str, ...]
+    to: str | None
+
+
+class SetAside(Struct, frozen=True, tag=True):
+    side: str
+    aside: bool
+
+
+class Accept(Struct, frozen=True, tag=True):
+    """This side's answers are gold wherever the annotators do not agree and no lead has decided."""
+
+    side: str | None
+
+
+class Supersede(Struct, frozen=True, tag=True):
+    """The annotators' consensus takes the place of the imported gold."""
+
+
+Choice = Take | Ruling | Naming | Move | SetAside | Accept | Supersede
+
+
 class NewAction(Struct, frozen=True):
-    label: str
-    choices: Annotated[
-        list[Take | Ruling | Naming | Move | SetAside | Accept | Supersede],
-        Meta(min_length=1, max_length=20_000),
-    ]
+    label: Annotated[str, Meta(max_length=200, pattern=r"^[^\x00]*(?![\s\S])")]
+    choices: Annotated[list[Choice], Meta(min_length=1, max_length=MAX_CHANGES)]
 
 
 def decide(novel: Novel, action: NewAction, by: User) -> None:
-    check_text(action.label, "A label", 200)
-    # Needs no lock: a choice records its basis, so an edit that slips in meanwhile only reopens it.
-    settlement = settle(novel)
-    known = {character.id: character for character in settlement.characters()}
-    stored = msgspec.json.encode(list(_checked(novel, settlement, known, action.choices))).decode()
-    latest = rounds_of(novel).last()
-    novel.actions.create(by=by, round=latest.number if latest else None, label=action.label, choices=stored)
+    with caught_up(novel) as layers:
+        decision = _Decision(layers, action.choices, by)
+        for choice in action.choices:
+            decision.add(choice)
+        decision.write(action.label)
 
 
-def _checked(
-    novel: Novel, settlement: Settlement, known: dict[str, Character], choices: Sequence[Take | Choice]
-) -> Iterator[Choice]:
-    comparison = settlement.comparison
-    keys = [side.key for side in comparison.sides]
-    every_key = {str(layer.pk) for layer in annotators_layers(novel)}
-    for choice in choices:
+class _Decision:
+    def __init__(self, layers: NovelLayers, choices: Sequence[Choice], by: User) -> None:
+        self.layers, self.by, self.edit = layers, by, GoldEdit(layers)
+        self.round = latest_round(layers.gold)
+        self.regions: list[Sequence[Span]] = []
+        spans = [choice.span for choice in choices if isinstance(choice, Take | Ruling)]
+        if not all(0 <= span.start < span.end <= layers.novel.length for span in spans):
+            raise InputError("The span is empty or outside the text.")
+        windows = layers.windows(layers.chapters_under(spans))
+        self.settlements = {
+            n: each for window in windows for each in [layers.settlement(window)] for n in window
+        }
+
+    @cached_property
+    def people(self) -> dict[PersonId, PersonEntry]:
+        return {person.id: person for person in stored_people(self.layers.novel)}
+
+    @cached_property
+    def entries(self) -> dict[str, Link]:
+        """Every entry of every list, by the id that the disputes page gives it."""
+        links = self.layers.links
+        found = (Link(str(layer.pk), who, person) for layer in links for who, person in links[layer].items())
+        return {entry_id(link.side, link.entry): link for link in found}
+
+    @cached_property
+    def proposed(self) -> dict[PersonId, Character]:
+        return proposed_characters(self.layers)
+
+    @cached_property
+    def beneath(self) -> dict[PersonId, Basis]:
+        return entries_beneath(self.layers)
+
+    def person(self, who: str) -> PersonId:
+        """Whom an entry's or a person's id stands for."""
+        return self.entries[who].person if who in self.entries else who
+
+    def is_known(self, who: PersonId) -> bool:
+        return who in self.layers.gold_characters or who in self.edit.characters or who in self.proposed
+
+    def add(self, choice: Choice) -> None:
         match choice:
-            case Take(span, basis, side):
-                item = comparison.find(span)
-                if item is None or side not in keys or keys.index(side) not in item.heard:
-                    raise InputError(_CHANGED)
-                taken = quotations_of(comparison, item, keys.index(side))
-                yield _ruling(settlement, Ruling(span, basis, taken), known)
-                continue
+            case Take():
+                self._take(choice)
             case Ruling():
-                _check_answer(settlement, choice, known)
-                yield _ruling(settlement, choice, known)
+                self._rule(choice)
+            case Naming():
+                self._name(choice)
+            case Move():
+                self._move(choice)
+            case SetAside():
+                self._set_aside(choice)
+            case Accept(side):
+                self._accept(side)
+            case Supersede():
+                drop_import(self.edit)
+
+    def write(self, label: str) -> None:
+        edit = self.edit
+        edit.add_verdicts(self.regions)
+        if missing := edit.missing_characters():
+            # Not part of the decision: others may come to need these, so undoing it must not take them away.
+            support = GoldEdit(self.layers)
+            support.characters |= {who: self.proposed[who] for who in sorted(missing)}
+            support.follow()
+        if edit:
+            edit.write(label, self.by)
+
+    def _case(self, span: Span, basis: Basis) -> tuple[Settlement, Case | None]:
+        settlement = self.settlements[min(self.layers.chapters_under([span]))]
+        case = settlement.case_at(span)
+        if basis != (settlement.basis(case) if case else {}):
+            raise StaleEditError(_CHANGED)
+        return settlement, case
+
+    def _take(self, choice: Take) -> None:
+        settlement, case = self._case(choice.span, choice.basis)
+        sides = settlement.comparison.sides
+        side = next((n for n in (case.item.heard if case else ()) if sides[n].key == choice.side), None)
+        if case is None or side is None:
+            raise InputError("That side has no answer here.")
+        self._settle(settlement, case, settlement.comparison.quotations_of(case.item, side))
+
+    def _rule(self, choice: Ruling) -> None:
+        settlement, case = self._case(choice.span, choice.basis)
+        if choice.quotations is None:
+            if case and case.imported:
+                raise InputError(
+                    "This came with the imported gold, so it cannot be reopened. Give another answer."
+                )
+            self.edit.records |= dict.fromkeys(case.verdicts if case else ())
+            self.edit.quotations |= {quotation.id: None for quotation in (case.decided if case else ())}
+            return
+        named = set[str]().union(*(quotation.characters() for quotation in choice.quotations))
+        for character in choice.people:
+            if character.id in named and not self.is_known(self.person(character.id)):
+                self._put(character, character.id)
+        quotations = [quotation.recast(self.person) for quotation in choice.quotations]
+        known = {who for who in map(self.person, named) if self.is_known(who)}
+        for quotation in quotations:
+            check_quotation(quotation, length=self.layers.novel.length, characters=known)
+            if quotation.speaker is None or quotation.type is None:
+                raise InputError("A quotation in gold needs a speaker and a type.")
+        if case or quotations:
+            self._settle(settlement, case, quotations)
+
+    def _settle(self, settlement: Settlement, case: Case | None, quotations: Sequence[Quotation]) -> None:
+        text = self.layers.novel.text
+        old = [quotation.id for quotation in settlement.stored(case)] if case else []
+        self.edit.quotations |= dict.fromkeys(old)
+        decided = as_gold(quotations, Provenance("decided", (self.by.username,), self.round), text)
+        for at, quotation in enumerate(decided):
+            key = old[at] if at < len(old) else new_id()
+            self.edit.quotations[key] = replace(quotation, id=key)
+        self.regions.append((*(case.item.parts if case else ()), *cores(decided, text)))
+
+    def _name(self, choice: Naming) -> None:
+        person = self.people.get(self.person(choice.person))
+        if person is None or person.basis != choice.basis:
+            raise StaleEditError(_CHANGED)
+        if choice.character:
+            self._put(choice.character, person.id)
+        else:
+            self.edit.records[named_key(person.id)] = Named(person.id, self.beneath.get(person.id, {}), False)
+
+    def _put(self, character: Character, who: PersonId) -> None:
+        if not 0 < len(who) <= 64 or "\0" in who:
+            raise InputError("A character's id has 1 to 64 characters.")
+        self.edit.characters[who] = own = replace(character, id=who, origin=None, merged_into=None)
+        check_character(own, {})
+        self.edit.records[named_key(who)] = Named(who, self.beneath.get(who, {}), True)
+
+    def _move(self, choice: Move) -> None:
+        target = new_id() if choice.to is None else self.person(choice.to)
+        moved = {who: self.people.get(self.person(who)) for who in choice.entries}
+        if not all(moved.values()) or (choice.to is not None and target not in self.people):
+            raise StaleEditError(_CHANGED)
+        for who, person in moved.items():
+            if person is None or person.id == target:
                 continue
-            case Naming(person, basis, character):
-                if person not in comparison.persons or basis != basis_of_person(
-                    comparison, comparison.persons[person]
-                ):
-                    raise InputError(_CHANGED)
-                if character:
-                    check_character(character, {})
-            case Move(entries, to) if not {*entries, *filter(None, [to])} <= comparison.person_of.keys():
-                raise InputError(_CHANGED)
-            case SetAside(side) | Accept(str(side)) if side not in every_key:
-                raise InputError("This novel has no such layer.")
-        yield choice
+            is_whole = who == person.id or all(entry.id in moved for own in person.entries for entry in own)
+            if is_whole and choice.to is not None:
+                # The two are one, in what is decided and in the blind answers too. Separate undoes it.
+                character = self.layers.gold_characters.get(person.id, person.character)
+                self.edit.characters[person.id] = replace(character, merged_into=target)
+                self.edit.records[named_key(person.id)] = Named(
+                    person.id, self.beneath.get(person.id, {}), True
+                )
+            elif link := self.entries.get(who):
+                self.edit.records[link_key(link.side, link.entry)] = replace(link, person=target)
 
+    def _set_aside(self, choice: SetAside) -> None:
+        self._check_side(choice.side)
+        aside = self.layers.records.aside
+        if choice.aside == (choice.side in aside):
+            return
+        aside ^= {choice.side}
+        if all(str(layer.pk) in aside for layer in self.layers.annotators):
+            raise InputError("Gold needs at least one annotator, so the last cannot be set aside.")
+        self.edit.records[aside_key(choice.side)] = Aside(choice.side) if choice.aside else None
 
-def _ruling(settlement: Settlement, ruling: Ruling, known: dict[str, Character]) -> Ruling:
-    item = settlement.comparison.find(ruling.span)
-    if ruling.basis != (basis_of_item(settlement.comparison, item) if item else {}):
-        raise InputError(_CHANGED)
-    people = {character.id: character for character in ruling.people} | known
-    named = {who for quotation in ruling.quotations or () for who in quotation.characters()}
-    return replace(ruling, people=tuple(people[who] for who in sorted(named)))
+    def _accept(self, side: str | None) -> None:
+        if side is not None:
+            self._check_side(side)
+        accepted = self.layers.records.accepted
+        if side != (accepted.side if accepted else None):
+            self.edit.records[ACCEPTED] = (
+                None if side is None else Accepted(side, self.by.username, self.round)
+            )
 
-
-def _check_answer(settlement: Settlement, ruling: Ruling, known: dict[str, Character]) -> None:
-    length = len(settlement.comparison.text)
-    if not 0 <= ruling.span.start < ruling.span.end <= length:
-        raise InputError("The span is empty or outside the text.")
-    for character in ruling.people:
-        check_character(character, {})
-    for quotation in ruling.quotations or ():
-        check_quotation(quotation, length=length, characters={*known, *(c.id for c in ruling.people)})
-        if quotation.speaker is None or quotation.type is None:
-            raise InputError("A quotation in gold needs a speaker and a type.")
-    parts = [part for quotation in ruling.quotations or () for part in quotation.parts]
-    if parts:
-        reach = Span(min(parts).start, max(part.end for part in parts))
-        item = settlement.comparison.find(ruling.span)
-        own = item.span if item else ruling.span
-        others = (
-            case for case in settlement.cases if case.item.span != own and case.item.span.overlaps(reach)
-        )
-        check_apart(
-            [*parts, *(p for case in others for q in settlement.quotations(case) or () for p in q.parts)]
-        )
-
-
-def next_steps(novel: Novel) -> tuple[Action | None, Action | None]:
-    """What undo and redo would revert."""
-    actions = novel.actions.defer("choices")
-    done = actions.filter(undone=False).last()
-    return done, actions.filter(undone=True, pk__gt=done.pk if done else 0).first()
-
-
-@transaction.atomic
-def step(novel: Novel, *, redo: bool) -> Span | None:
-    """Undo or redo one action. Returns the place of its first ruling."""
-    Novel.objects.select_for_update().get(pk=novel.pk)
-    action = next_steps(novel)[redo]
-    if action is None:
-        raise InputError(f"There is nothing to {'redo' if redo else 'undo'}.")
-    novel.actions.filter(pk=action.pk).update(undone=not redo)
-    first = msgspec.json.decode(action.choices, type=list[Choice])[0]
-    return first.span if isinstance(first, Ruling) else None
+    def _check_side(self, side: str) -> None:
+        if all(str(layer.pk) != side for layer in self.layers.annotators):
+            raise InputError("This novel has no such layer.")

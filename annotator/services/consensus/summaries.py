@@ -1,61 +1,56 @@
-"""How far each novel's consensus has come."""
+"""How far each novel's consensus has come, for pages that cannot wait for a long comparison."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Max
+import msgspec
+from django.db.models import Count
 
-from annotator.models import Layer, Novel
-from annotator.models.consensus import Action, Round, Tally
-from annotator.services.consensus.comparing import settle, stamp_of
+from annotator.models import Job, Layer, Novel
+from annotator.models.consensus import NovelTally, Round
+from annotator.services.consensus.following import TooMuchWorkError, stamp_of, update_gold
+from annotator.services.consensus.tallies import Summary
+from annotator.services.consensus.tasks import start_comparing
+
+_LIMIT = 1_500_000  # About a chapter with thirty annotators. `following` says how work is counted.
+_AT_ONCE = 4  # Novels that one page brings up to date.
 
 
 @dataclass(frozen=True)
-class Summary:
+class Consensus:
+    summary: Summary
     round: int = 0
-    open_disputes: int = 0
-    unfinished: int = 0
-    settled: int = 0
-    imported_gold: bool = False
-
-    @property
-    def is_complete(self) -> bool:
-        return self.settled > 0 and not self.open_disputes and not self.unfinished
+    job: Job | None = None  # It is comparing the layers, and until it ends the summary is empty.
 
 
-def summaries(novels: Iterable[Novel]) -> dict[int, Summary]:
-    """Counts are left at 0 until a round is opened, something is decided, or everyone has submitted."""
+def consensus_of(novels: Iterable[Novel]) -> dict[int, Consensus]:
+    """A novel is not compared until someone has submitted, or a lead has looked at its gold."""
     novels = list(novels)
-    layers, actions = defaultdict(list), defaultdict(list)
+    layers = defaultdict(list)
     for layer in Layer.objects.filter(novel__in=novels).select_related("assignment"):
-        layers[layer.novel_id, layer.kind].append(layer)
-    for novel_id, action in Action.objects.filter(novel__in=novels, undone=False).values_list("novel", "pk"):
-        actions[novel_id].append(action)
+        layers[layer.novel_id].append(layer)
     rounds = dict(
-        Round.objects.filter(novel__in=novels).values_list("novel").annotate(Max("number")).order_by()
+        Round.objects.filter(novel__in=novels).values_list("novel").annotate(Count("pk")).order_by()
     )
-    tallies = Tally.objects.in_bulk([novel.pk for novel in novels])
-    found = {}
+    tallies = NovelTally.objects.defer("people", "identities").in_bulk([novel.pk for novel in novels])
+    found, updated = {}, 0
     for novel in novels:
-        own = layers[novel.pk, Layer.Kind.ANNOTATOR]
-        counts = (0, 0, 0)
-        if (
-            novel.pk in rounds
-            or actions[novel.pk]
-            or (own and not any(each.assignment.blind for each in own))
-        ):
-            stamp, tally = stamp_of(own, actions[novel.pk]), tallies.get(novel.pk)
-            tally = tally if tally and tally.stamp == stamp else _recount(novel, stamp)
-            counts = (tally.open_disputes, tally.unfinished, tally.settled)
-        found[novel.pk] = Summary(rounds.get(novel.pk, 0), *counts, bool(layers[novel.pk, Layer.Kind.GOLD]))
+        own, round, tally = layers[novel.pk], rounds.get(novel.pk, 0), tallies.get(novel.pk)
+        if tally and tally.stamp == stamp_of(novel, own, round):
+            found[novel.pk] = Consensus(msgspec.json.decode(tally.summary, type=Summary), round)
+        elif tally or round or any(map(_has_something_for_gold, own)):
+            updated += 1
+            try:
+                found[novel.pk] = Consensus(update_gold(novel, limit=_LIMIT * (updated <= _AT_ONCE)), round)
+            except TooMuchWorkError:
+                found[novel.pk] = Consensus(Summary(), round, start_comparing(novel))
+        else:
+            found[novel.pk] = Consensus(Summary())
     return found
 
 
-def _recount(novel: Novel, stamp: str) -> Tally:
-    settlement = settle(novel)
-    settled = sum(case.outcome not in ("open", "unfinished") for case in settlement.cases)
-    counts = {"open_disputes": settlement.count("open"), "unfinished": settlement.count("unfinished")}
-    return Tally.objects.update_or_create(
-        novel=novel, defaults={"stamp": stamp, "settled": settled} | counts
-    )[0]
+def _has_something_for_gold(layer: Layer) -> bool:
+    if layer.kind == Layer.Kind.GOLD:
+        return layer.revision > 0
+    return layer.kind == Layer.Kind.ANNOTATOR and not layer.assignment.blind

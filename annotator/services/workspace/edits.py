@@ -1,22 +1,24 @@
-"""The one way in which a person changes a layer.
+"""The one way in which a layer is changed.
 
 An edit only says which items get which values. What a join, a split or a merge means is the
 client's business; the server makes sure that each edit applies once, to the versions that its
 author saw, and leaves a valid layer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, TypeVar
 from uuid import UUID
 
 import msgspec
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from msgspec import Meta, Struct
 
 from annotator.models import Layer, StoredCharacter, StoredQuotation, User
 from annotator.models.edits import Edit, LoggedChange
+from annotator.models.layers import StoredItem
 from annotator.scheme import Character, CharacterId, InputError, Quotation, Span
+from annotator.scheme.coverage import chapter_at
 from annotator.scheme.validity import check_apart, check_character, check_quotation
 from annotator.services.layers import mark_changed, read_characters, read_quotations
 from annotator.services.workspace.reading import assignment_of, editable_span
@@ -31,7 +33,8 @@ from annotator.services.workspace.rows import (
 MAX_CHANGES = 20_000
 Key = Annotated[str, Meta(pattern=r"^[^\x00]{1,64}(?![\s\S])")]
 Version = Annotated[str, Meta(pattern=r"^[0-9a-f-]{0,36}(?![\s\S])")]
-Stored = TypeVar("Stored", StoredCharacter, StoredQuotation)
+Stored = TypeVar("Stored", bound=StoredItem)
+_KEYS_AT_A_TIME = 5000  # SQLite limits the values in one query.
 
 
 class _Change(Struct, frozen=True, tag_field="kind", kw_only=True):
@@ -65,9 +68,13 @@ class EditConflict(Struct, frozen=True):
 
 
 class StaleEditError(Exception):
-    def __init__(self, conflict: EditConflict) -> None:
-        super().__init__(conflict.detail)
-        self.conflict = conflict
+    """What was to be changed is no longer as its author saw it."""
+
+    def __init__(
+        self, detail: str, characters: Iterable[CharacterRow] = (), quotations: Iterable[QuotationRow] = ()
+    ) -> None:
+        super().__init__(detail)
+        self.conflict = EditConflict(detail, list(characters), list(quotations))
 
 
 def apply_edit(layer: Layer, edit: NewEdit, *, by: User) -> None:
@@ -75,7 +82,7 @@ def apply_edit(layer: Layer, edit: NewEdit, *, by: User) -> None:
     try:
         with transaction.atomic():
             _lock_for(layer, by)
-            _apply(layer, edit, by)
+            write_edit(layer, edit, by)
     except (StaleEditError, InputError, IntegrityError):
         # A retry always ends here, at the latest when it is logged, so a first try need not ask.
         if not layer.edits.filter(uuid=edit.id).exists():
@@ -92,7 +99,8 @@ def _lock_for(layer: Layer, by: User) -> None:
         raise InputError("This work is submitted, or is not yours. A lead can reopen it.")
 
 
-def _apply(layer: Layer, edit: NewEdit, by: User) -> None:
+def write_edit(layer: Layer, edit: NewEdit, by: User | None, *, undoable: bool = True) -> Edit:
+    """Check, store and log an edit. The caller holds the layer's lock, and has made sure who may edit."""
     characters = [change for change in edit.changes if isinstance(change, CharacterChange)]
     quotations = [change for change in edit.changes if isinstance(change, QuotationChange)]
     old_characters = _stored(layer.characters.all(), characters) if characters else {}
@@ -105,24 +113,30 @@ def _apply(layer: Layer, edit: NewEdit, by: User) -> None:
         if change.value
     ]
     if characters:
-        _write(layer.characters.all(), old_characters, new_characters)
+        write_rows(layer.characters.all(), old_characters, new_characters)
     _check_quotations(layer, [change.value for change in quotations if change.value], old_quotations)
     new_quotations = [
         StoredQuotation.of(layer, change.value, _version(edit, change))
         for change in quotations
         if change.value
     ]
-    _write(layer.quotations.all(), old_quotations, new_quotations)
+    write_rows(layer.quotations.all(), old_quotations, new_quotations)
     _check_overlaps(layer, quotations, old_quotations)
     if characters:
         _check_characters(layer, characters)
 
-    logged = _log(layer, edit, by)
+    if quotations and layer.kind == Layer.Kind.ANNOTATOR:
+        rows = (*old_quotations.values(), *new_quotations)
+        touched = {chapter_at(layer.novel.chapters, row.start) for row in rows}
+        layer.coverage.filter(chapter__in=touched).update(revision=F("revision") + 1)
+
+    logged = _log(layer, edit, by, undoable)
     LoggedChange.objects.bulk_create(
-        _logged_changes(logged, "character", old_characters, new_characters)
-        + _logged_changes(logged, "quotation", old_quotations, new_quotations),
+        logged_changes(logged, "character", old_characters, new_characters)
+        + logged_changes(logged, "quotation", old_quotations, new_quotations),
         batch_size=1000,
     )
+    return logged
 
 
 def uses_of(layer: Layer, who: CharacterId) -> list[QuotationRow]:
@@ -143,7 +157,16 @@ def _stored(
         raise InputError("An edit can change each item only once.")
     if any(change.value and change.value.id != change.key for change in changes):
         raise InputError("A change's key must be the id of its value.")
-    return {row.key: row for row in rows.filter(key__in=keys)} if keys else {}
+    return rows_by_key(rows, keys)
+
+
+def rows_by_key(rows: QuerySet[Stored], keys: Collection[str]) -> dict[str, Stored]:
+    return {row.key: row for some in _in_batches(keys) for row in rows.filter(key__in=some)}
+
+
+def _in_batches(keys: Collection[str]) -> list[list[str]]:
+    ordered = sorted(keys)
+    return [ordered[at : at + _KEYS_AT_A_TIME] for at in range(0, len(ordered), _KEYS_AT_A_TIME)]
 
 
 def _check_bases(
@@ -153,16 +176,14 @@ def _check_bases(
         row = (characters if isinstance(change, CharacterChange) else quotations).get(change.key)
         if change.base != (row.version if row else None):
             raise StaleEditError(
-                EditConflict(
-                    "This was changed elsewhere since you saw it.",
-                    [character_row(row.version, row.value) for row in characters.values()],
-                    [quotation_row(row.version, row.value) for row in quotations.values()],
-                )
+                "This was changed elsewhere since you saw it.",
+                [character_row(row.version, row.value) for row in characters.values()],
+                [quotation_row(row.version, row.value) for row in quotations.values()],
             )
 
 
-def _write(rows: QuerySet[Stored], old: dict[str, Stored], new: list[Stored]) -> None:
-    if removed := old.keys() - {row.key for row in new}:
+def write_rows(rows: QuerySet[Stored], old: dict[str, Stored], new: list[Stored]) -> None:
+    for removed in _in_batches(old.keys() - {row.key for row in new}):
         rows.filter(key__in=removed).delete()
     columns = [field.name for field in rows.model._meta.fields if field.name not in ("id", "layer", "key")]
     rows.bulk_create(
@@ -205,8 +226,8 @@ def _check_characters(layer: Layer, changes: list[CharacterChange]) -> None:
             raise InputError(f"This character is still named in {len(uses)} of the quotations.")
 
 
-def _log(layer: Layer, edit: NewEdit, by: User) -> Edit:
-    step, reverted = Edit.Step.DO, None
+def _log(layer: Layer, edit: NewEdit, by: User | None, undoable: bool) -> Edit:
+    step, reverted = Edit.Step.DO if undoable else Edit.Step.FIXED, None
     if edit.reverts:
         reverted = layer.edits.filter(uuid=edit.reverts).first()
         if reverted is None:
@@ -217,7 +238,7 @@ def _log(layer: Layer, edit: NewEdit, by: User) -> Edit:
     )
 
 
-def _logged_changes(edit: Edit, kind: str, old: dict[str, Stored], new: list[Stored]) -> list[LoggedChange]:
+def logged_changes(edit: Edit, kind: str, old: dict[str, Stored], new: list[Stored]) -> list[LoggedChange]:
     changes = {key: LoggedChange(version_before=row.version, before=row.value) for key, row in old.items()}
     for row in new:
         change = changes.setdefault(row.key, LoggedChange())

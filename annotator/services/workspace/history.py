@@ -8,12 +8,13 @@ from uuid import UUID
 from django.db.models import Prefetch, QuerySet
 from msgspec import Struct
 
-from annotator.models import Layer
+from annotator.models import Layer, User
 from annotator.models.edits import Edit, LoggedChange
 from annotator.services.workspace.rows import CharacterRow, QuotationRow, character_row, quotation_row
 
+_ITEMS = ("character", "quotation")
 UNDO_PAGE = 30  # The client asks again when it has used these up.
-Step = Literal["do", "undo", "redo"]
+Step = Literal["do", "undo", "redo", "fixed"]
 
 
 class CharacterDifference(Struct, frozen=True, tag_field="kind", tag="character"):
@@ -48,13 +49,19 @@ class QuotationHistory(Struct, frozen=True):
     edits: list[PastEdit]  # The latest first, each with only its change to this quotation.
 
 
-def undo_stacks(layer: Layer) -> UndoStacks:
-    standing = layer.edits.filter(reverted_by=None).order_by("-pk")
-    last_done = layer.edits.filter(step=Edit.Step.DO).order_by("-pk").values_list("pk", flat=True).first()
-    undo = standing.exclude(step=Edit.Step.UNDO)[:UNDO_PAGE]
-    redo = standing.filter(step=Edit.Step.UNDO, pk__gt=last_done or 0)[:UNDO_PAGE]
-    every = LoggedChange.objects.all()
-    return UndoStacks(_past(undo, every)[::-1], _past(redo, every)[::-1])
+def revertible(layer: Layer, user: User) -> tuple[QuerySet[Edit], QuerySet[Edit]]:
+    """What undo and redo would revert, the next first. Leads share gold, so there each has their own."""
+    edits = layer.edits.filter(by=user) if layer.kind == Layer.Kind.GOLD else layer.edits.all()
+    standing = edits.filter(reverted_by=None).order_by("-pk")
+    last_done = edits.filter(step=Edit.Step.DO).order_by("-pk").values_list("pk", flat=True).first()
+    undo = standing.filter(step__in=[Edit.Step.DO, Edit.Step.REDO])
+    return undo, standing.filter(step=Edit.Step.UNDO, pk__gt=last_done or 0)
+
+
+def undo_stacks(layer: Layer, user: User) -> UndoStacks:
+    every = LoggedChange.objects.filter(kind__in=_ITEMS)
+    undo, redo = (_past(edits[:UNDO_PAGE], every)[::-1] for edits in revertible(layer, user))
+    return UndoStacks(undo, redo)
 
 
 def quotation_history(layer: Layer, key: str) -> QuotationHistory:
@@ -68,7 +75,7 @@ def _past(edits: QuerySet[Edit], changes: QuerySet[LoggedChange]) -> list[PastEd
             edit.uuid,
             edit.label,
             cast(Step, edit.step),
-            edit.by.username,
+            edit.by.username if edit.by else "Quoth",
             edit.made_at,
             _differences(edit.changes.all()),
         )

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from annotator.models import Assignment, Layer, User
 from annotator.scheme import Chapter, CharacterId, Span
+from annotator.scheme.coverage import chapter_at
 from annotator.scheme.paragraphs import find_paragraphs
 from annotator.services.layers import read_characters
 from annotator.services.workspace.rows import CharacterRow, QuotationRow, character_rows, quotation_rows
@@ -20,6 +21,7 @@ class ChapterView(Struct, frozen=True):
     text: str
     paragraphs: list[Span]
     quotations: list[QuotationRow]  # Those that begin in the chapter, after the last one that begins before.
+    gaps: list[Span]  # In gold: the disputed and unfinished quotations that it lacks.
 
 
 class CharacterList(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Opening(Struct, frozen=True):
     """All that the page needs before its first request."""
 
     layer: int
+    novel: int
     name: str
     kind: str
     title: str
@@ -68,15 +71,11 @@ def editable_span(layer: Layer) -> Span:
 
 
 def aided_chapters(layer: Layer) -> list[int]:
-    if layer.novel.language != "en":
+    if layer.novel.language != "en" or layer.kind == Layer.Kind.GOLD:
         return []
     assignment = assignment_of(layer)
     unaided = set(assignment.unaided_chapters if assignment else ())
     return [index for index in range(len(layer.novel.chapters)) if index not in unaided]
-
-
-def chapter_at(chapters: Sequence[Chapter], offset: int) -> int:
-    return max(0, bisect_right(chapters, offset, key=lambda chapter: chapter.span.start) - 1)
 
 
 def read_chapter(layer: Layer, index: int) -> ChapterView:
@@ -84,7 +83,11 @@ def read_chapter(layer: Layer, index: int) -> ChapterView:
     previous = layer.quotations.filter(start__lt=span.start).order_by("-start")[:1]
     inside = layer.quotations.filter(start__gte=span.start, start__lt=span.end).order_by("start")
     rows = quotation_rows(previous) + quotation_rows(inside)
-    return ChapterView(index, span, span.of(text), find_paragraphs(text, span), rows)
+    unsettled = layer.novel.cases.filter(chapter=index, outcome__in=["open", "unfinished"])
+    gaps = unsettled.values_list("start", "end") if layer.kind == Layer.Kind.GOLD else ()
+    return ChapterView(
+        index, span, span.of(text), find_paragraphs(text, span), rows, [Span(*gap) for gap in gaps]
+    )
 
 
 def open_layer(layer: Layer, user: User, at: int | None = None) -> Opening:
@@ -98,13 +101,14 @@ def open_layer(layer: Layer, user: User, at: int | None = None) -> Opening:
     at = min(at, novel.length)
     return Opening(
         layer=layer.pk,
+        novel=novel.pk,
         name=layer.name,
         kind=layer.kind,
         title=novel.title,
         language=novel.language,
         novel_url=novel.get_absolute_url(),
         user=user.pk,
-        editable=own and not submitted,
+        editable=(own and not submitted) or layer.kind == Layer.Kind.GOLD,  # Only leads can open gold.
         submitted=submitted,
         assigned=assigned,
         chapters=novel.chapters,

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from annotator.models import Layer
 from annotator.scheme import Annotations, Candidate, Quotation
+from annotator.scheme.coverage import chapter_at
 from annotator.services.layers import read_characters
-from annotator.services.workspace.reading import aided_chapters, chapter_at
+from annotator.services.workspace.reading import aided_chapters
 from annotator.services.workspace.rows import quotation_rows
 from annotator.suggest import CONTEXT_AHEAD, CONTEXT_BEFORE, Suggester
 

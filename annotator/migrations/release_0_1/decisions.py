@@ -5,8 +5,8 @@ import hashlib
 import msgspec
 from msgspec import Struct
 
-from annotator.agreement.comparison import Comparison, Item
-from annotator.agreement.persons import Move, Person
+from annotator.migrations.release_0_1.comparison import Comparison, Item
+from annotator.migrations.release_0_1.persons import Move, Person
 from annotator.scheme import Character, Quotation, Span
 
 # For each side, a digest of the answers under a decision. The decision holds while they are the same.
@@ -66,12 +66,12 @@ def basis_of_item(comparison: Comparison, item: Item) -> Basis:
             for answer in item.answers[side]
         ]
 
-    return {comparison.sides[side].key: _digest(essence(side)) for side in item.heard}
+    return {comparison.sides[side].key: digest(essence(side)) for side in item.heard}
 
 
 def basis_of_person(comparison: Comparison, person: Person) -> Basis:
     return {
-        side.key: _digest([(entry.name, sorted(entry.aliases), entry.gender) for entry in own])
+        side.key: digest([(entry.name, sorted(entry.aliases), entry.gender) for entry in own])
         for side, own in zip(comparison.sides, person.entries, strict=True)
         if own
     }
@@ -82,5 +82,5 @@ def holds(then: Basis, now: Basis) -> bool:
     return now.items() <= then.items()
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]

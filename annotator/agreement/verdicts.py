@@ -1,0 +1,106 @@
+"""What leads have settled. Gold's quotations under it are theirs, and no longer follow the annotators."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Collection, Iterable
+
+import msgspec
+from msgspec import Struct
+
+from annotator.agreement.comparison import Comparison, Item
+from annotator.agreement.persons import Entries
+from annotator.agreement.sides import Side, cores, overlap
+from annotator.scheme import CharacterId, Quotation, Span
+
+Basis = dict[str, str]  # For each side, a digest of its answers.
+
+
+class Verdict(Struct, frozen=True, tag=True):
+    """A lead has settled these words. Whatever gold lacks there is not speech."""
+
+    parts: tuple[Span, ...]
+    basis: Basis
+
+
+class Imported(Struct, frozen=True, tag=True):
+    """These stretches of gold, and these characters, came from a file."""
+
+    spans: tuple[Span, ...]
+    characters: tuple[CharacterId, ...]
+
+
+class Accepted(Struct, frozen=True, tag=True):
+    """This side's answers are gold wherever the annotators do not agree and no verdict says otherwise."""
+
+    side: str
+    by: str
+    round: int | None
+
+
+class Territory:
+    """The words in which gold is the leads'."""
+
+    def __init__(self, verdicts: Iterable[Verdict], imported: Imported | None, text: str) -> None:
+        self.text = text
+        self.imported = _Spans(imported.spans if imported else ())
+        self.decided = _Spans(part for verdict in verdicts for part in verdict.parts)
+
+    def is_imported(self, offset: int) -> bool:
+        return self.imported.touch(Span(offset, offset + 1))
+
+    def holds(self, quotation: Quotation) -> bool:
+        parts = cores([quotation], self.text)
+        return self.is_imported(parts[0].start) or any(map(self.decided.touch, parts))
+
+
+class _Spans:
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self.spans = fused(spans)
+
+    def touch(self, span: Span) -> bool:
+        at = bisect_right(self.spans, span.start, key=lambda own: own.end)
+        return at < len(self.spans) and self.spans[at].start < span.end
+
+
+def fused(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The spans in order, with those that overlap made one."""
+    result: list[Span] = []
+    for span in sorted(spans):
+        if result and span.start < result[-1].end:
+            result[-1] = Span(result[-1].start, max(span.end, result[-1].end))
+        else:
+            result.append(span)
+    return tuple(result)
+
+
+def basis_of_item(comparison: Comparison, item: Item, parts: Collection[Span]) -> Basis:
+    """What each side says of these words of an item. It names a side's own entries, so a rename is no change."""
+    basis = {}
+    for side in item.heard:
+        answers = [
+            (
+                answer.parts,
+                answer.given.speaker,
+                sorted(answer.given.addressees),
+                answer.given.type,
+                answer.values["referring_expression"],
+                sorted([(mention.span, sorted(mention.referents)) for mention in answer.given.mentions]),
+            )
+            for answer in item.answers[side]
+            if overlap(answer.parts, parts)
+        ]
+        if answers or side in item.removed:
+            basis[comparison.sides[side].key] = digest(answers)
+    return basis
+
+
+def basis_of_person(sides: Iterable[Side], entries: Entries) -> Basis:
+    return {
+        side.key: digest([(entry.name, sorted(entry.aliases), entry.gender) for entry in own])
+        for side, own in zip(sides, entries, strict=True)
+        if own
+    }
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]

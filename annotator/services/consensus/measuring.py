@@ -1,0 +1,97 @@
+"""Agreement in a novel or a project: on the stored blind answers, or on the layers as they now are."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from annotator.agreement.comparison import Comparison
+from annotator.agreement.figures import Figures, figures, table
+from annotator.agreement.headline import Headline, headline
+from annotator.agreement.matching import identify
+from annotator.agreement.observations import Observation, observe
+from annotator.agreement.sides import PersonId, Side
+from annotator.models import Novel
+from annotator.models.consensus import BlindAnswers
+from annotator.scheme import Annotations
+from annotator.services.consensus.comparing import NovelLayers, given_in, locked, unaided_chapters
+
+Progress = Callable[[float], object]
+
+
+class _Observed(NamedTuple):
+    observations: list[Observation]
+    names: dict[PersonId, str]
+    corrected: bool
+
+
+def has_blind_answers(novel: Novel) -> bool:
+    """Of two annotators in one chapter."""
+    seen: set[int] = set()
+    for chapters in BlindAnswers.objects.filter(layer__novel=novel).values_list("chapters", flat=True):
+        if not seen.isdisjoint(chapters):
+            return True
+        seen.update(chapters)
+    return False
+
+
+def figures_of(novel: Novel, *, blind: bool, progress: Progress = lambda done: None) -> Figures:
+    observations, names, corrected = _observed(novel, blind)
+    progress(0.5)
+    titles = [chapter.title for chapter in novel.chapters]
+    return figures(observations, titles, names, blind=blind, corrected=corrected)
+
+
+def project_headline(novels: Sequence[Novel], progress: Progress = lambda done: None) -> Headline:
+    """The blind answers of these novels, pooled."""
+    pooled: list[Observation] = []
+    chapters, corrected = 0, False
+    for at, novel in enumerate(novels):
+        observed = _observed(novel, True)
+        pooled += [replace(seen, novel=novel.pk) for seen in observed.observations]
+        chapters += len(novel.chapters) if observed.observations else 0
+        corrected |= observed.corrected
+        progress((at + 1) / (len(novels) + 1))
+    overall, unaided = table(pooled), table(seen for seen in pooled if seen.unaided)
+    return headline(pooled, overall, unaided, chapters=chapters, blind=True, corrected=corrected)
+
+
+def _observed(novel: Novel, blind: bool) -> _Observed:
+    with locked(novel) as layers:
+        sides, corrected = _blind_sides(layers) if blind else (layers.sides(layers.whole_novel), False)
+        names = {side.persons[c.id]: c.name for side in reversed(sides) for c in side.annotations.characters}
+    # Two novels may give one id to different people.
+    sides = [replace(side, persons={k: f"{novel.pk}/{v}" for k, v in side.persons.items()}) for side in sides]
+    names = {f"{novel.pk}/{who}": name for who, name in names.items()}
+    return _Observed(observe(Comparison(novel.text, sides, novel.chapters)), names, corrected)
+
+
+def _blind_sides(layers: NovelLayers) -> tuple[list[Side], bool]:
+    """A side for each set of stored answers, and whether a lead has changed who is who in them since."""
+    by_id = {layer.pk: layer for layer in layers.annotators}
+    rows = list(BlindAnswers.objects.filter(layer__in=layers.annotators))
+    answers = [msgspec.json.decode(row.annotations, type=Annotations) for row in rows]
+    links = [row.persons | layers.links[by_id[row.layer_id]] for row in rows]
+    given = given_in(layers.annotators, layers.whole_novel)
+    identities = identify((own.characters, linked) for own, linked in zip(answers, links, strict=True))
+    sides, moves = [], set()
+    for row, own, linked, (persons, absorbed) in zip(rows, answers, links, identities, strict=True):
+        layer, merged = by_id[row.layer_id], own.merged()
+        sides.append(
+            Side(
+                str(row.pk),
+                row.annotator,
+                merged,
+                persons,
+                absorbed,
+                set(row.chapters),
+                row.finished,
+                given.get(layer.pk),
+                unaided_chapters(layer),
+            )
+        )
+        named = set[str]().union(*(quotation.characters() for quotation in merged.quotations))
+        moves |= {(row.persons[who], linked[who]) for who in named}
+    # Only a join or a parting changes the figures, and either makes the moves other than one to one.
+    return sides, any(len(set(persons)) < len(moves) for persons in zip(*moves, strict=True))

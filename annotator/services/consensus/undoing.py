@@ -1,0 +1,114 @@
+"""Undo and redo in gold. Only what is the leads' is put back; the rest follows the annotators by itself."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+import msgspec
+
+from annotator.agreement.sides import overlap
+from annotator.agreement.verdicts import Imported, Territory, Verdict
+from annotator.models import Novel, User
+from annotator.models.edits import Edit, LoggedChange
+from annotator.scheme import Character, InputError, Quotation, Span
+from annotator.services.consensus.comparing import NovelLayers
+from annotator.services.consensus.following import caught_up
+from annotator.services.consensus.gold_edits import GoldEdit, territory_of
+from annotator.services.consensus.records import IMPORTED, RECORD, read_verdicts
+from annotator.services.layers import read_quotations
+from annotator.services.workspace.edits import StaleEditError, rows_by_key, uses_of
+from annotator.services.workspace.history import revertible
+
+_CHANGED = "Another lead has changed this since, so it cannot be put back. Decide it again instead."
+
+
+def step(novel: Novel, by: User, *, redo: bool, only: int | None = None) -> Span | None:
+    """Undo or redo one edit of the lead's own, if it is the `only` one meant. Returns a place that it changes."""
+    with caught_up(novel) as layers:
+        target = revertible(layers.gold, by)[redo].first()
+        if target is None:
+            raise InputError(f"There is nothing of yours to {'redo' if redo else 'undo'}.")
+        return _revert(GoldEdit(layers), target, by) if only in (None, target.pk) else None
+
+
+def revert_by_id(layers: NovelLayers, target_id: UUID, by: User, edit_id: UUID) -> None:
+    own = layers.gold.edits.filter(by=by, reverted_by=None).exclude(step=Edit.Step.FIXED)
+    if not (target := own.filter(uuid=target_id).first()):
+        raise InputError("In gold, you can undo only your own edits, and each only once.")
+    edit = GoldEdit(layers)
+    edit.id = edit_id
+    _revert(edit, target, by)
+
+
+def _revert(edit: GoldEdit, target: Edit, by: User) -> Span | None:
+    changes = list(target.changes.all())
+    touched = _revert_records(edit, [change for change in changes if change.kind == "record"])
+    if touched:
+        hull = Span(min(touched).start, max(span.end for span in touched))
+        _revert_quotations(edit, [change for change in changes if change.kind == "quotation"], hull)
+    _revert_characters(edit, [change for change in changes if change.kind == "character"])
+    edit.write(target.label, by, reverts=target.uuid)
+    return min(touched) if touched and IMPORTED not in edit.records else None
+
+
+def _revert_records(edit: GoldEdit, changes: list[LoggedChange]) -> list[Span]:
+    rows = rows_by_key(edit.layers.gold.records.all(), [change.key for change in changes])
+    for change in changes:
+        row = rows.get(change.key)
+        if (row.version if row else None) != (change.version_after if change.after else None):
+            raise StaleEditError(_CHANGED)
+        edit.records[change.key] = RECORD.decode(change.before) if change.before else None
+        edit.versions["record", change.key] = change.version_before
+    return territory_of([*edit.records.values(), *(RECORD.decode(row.value) for row in rows.values())])
+
+
+def _revert_quotations(edit: GoldEdit, changes: list[LoggedChange], hull: Span) -> None:
+    layers = edit.layers
+    text, verdicts = layers.novel.text, read_verdicts(layers.gold, hull)
+    others = [verdict for key, verdict in verdicts.items() if key not in edit.records]
+    restored = [record for record in edit.records.values() if isinstance(record, Verdict)]
+    if any(map(Territory(others, None, text).decided.touch, territory_of(restored))):
+        raise StaleEditError(_CHANGED)
+    imported = edit.records.get(IMPORTED, layers.records.imported)
+    now = Territory(verdicts.values(), layers.records.imported, text)
+    then = Territory([*others, *restored], imported if isinstance(imported, Imported) else None, text)
+
+    stored = {quotation.id: quotation for quotation in read_quotations(layers.gold, hull)}
+    edit.quotations |= {key: None for key, q in stored.items() if then.holds(q) and not now.holds(q)}
+    rows = rows_by_key(layers.gold.quotations.all(), [change.key for change in changes])
+    for change in changes:
+        is_decided = change.key in stored and now.holds(stored[change.key])
+        if (rows[change.key].version if is_decided else None) != (
+            change.version_after if change.after else None
+        ):
+            raise StaleEditError(_CHANGED)
+        before = msgspec.json.decode(change.before, type=Quotation) if change.before else None
+        if before and then.holds(before):
+            edit.quotations[change.key] = before
+            edit.versions["quotation", change.key] = change.version_before
+        elif is_decided:
+            edit.quotations[change.key] = None
+    _clear_the_way(edit, [q for key, q in stored.items() if key not in edit.quotations and not now.holds(q)])
+
+
+def _clear_the_way(edit: GoldEdit, followers: Iterable[Quotation]) -> None:
+    """A neighbour may have taken the punctuation at the edge of what comes back. It will follow again."""
+    if not any(isinstance(record, Imported) for record in edit.records.values()):
+        parts = [part for quotation in edit.quotations.values() if quotation for part in quotation.parts]
+        edit.quotations |= {q.id: None for q in followers if overlap(q.parts, parts)}
+
+
+def _revert_characters(edit: GoldEdit, changes: list[LoggedChange]) -> None:
+    gold, stored = edit.layers.gold, edit.layers.gold_characters
+    for change in changes:
+        edit.characters[change.key] = (
+            msgspec.json.decode(change.before, type=Character) if change.before else None
+        )
+    for who in (who for who, character in edit.characters.items() if character is None and who in stored):
+        is_named = any(row.value.id not in edit.quotations for row in uses_of(gold, who))
+        if is_named or any(c.merged_into == who and c.id not in edit.characters for c in stored.values()):
+            edit.characters[who] = stored[who]
+    # Gold may have dropped someone, as nobody needed them, whom the restored items name.
+    while missing := edit.missing_characters():
+        for who in missing:
+            last = LoggedChange.objects.filter(edit__layer=gold, kind="character", key=who).latest("pk")
+            edit.characters[who] = msgspec.json.decode(last.after or last.before, type=Character)
