@@ -56,10 +56,6 @@ class NewStep(Struct):
     redo: bool = False
 
 
-class Stepped(Struct):
-    span: Span | None
-
-
 class RoundFacts(Struct):
     number: int
     opened_at: datetime
@@ -121,11 +117,11 @@ class ActionsView(ConsensusView):
 
 
 class StepView(ConsensusView):
-    @extend_schema(request=NewStep, responses={200: Stepped, 409: EditConflict})
+    @extend_schema(request=NewStep, responses={200: undoing.Stepped, 409: EditConflict})
     def post(self, request: Request, pk: int) -> Response:
         """Undo your latest change to gold, or redo it. 409 if another lead has changed the same since."""
         novel = self.novel()
-        return Response(Stepped(undoing.step(novel, caller(request), redo=read_body(request, NewStep).redo)))
+        return Response(undoing.step(novel, caller(request), redo=read_body(request, NewStep).redo))
 
 
 class RoundsView(ConsensusView):

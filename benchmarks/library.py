@@ -43,11 +43,11 @@ def repeated(book: Book, times: int) -> Book:
     )
 
 
-def second_opinion(gold: Annotations) -> Annotations:
-    """The same, but with speaker and addressee swapped in every seventh quotation."""
+def second_opinion(gold: Annotations, first: int = 0) -> Annotations:
+    """The same, but with speaker and addressee swapped in every seventh quotation, from the `first`."""
     quotations = (
         replace(q, speaker=q.addressees[0], addressees=(q.speaker,))
-        if at % 7 == 0 and q.addressees and q.speaker
+        if at % 7 == first % 7 and q.addressees and q.speaker
         else q
         for at, q in enumerate(gold.quotations)
     )

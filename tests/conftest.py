@@ -6,13 +6,13 @@ from django.test import Client
 from msgspec.structs import replace
 from rest_framework.test import APIClient
 
-from annotator.models import Membership, Role, User
+from annotator.models import Layer, Membership, Role, User
 from annotator.services.assignments import adopt_work, assign_novel, submit_assignment
 from annotator.services.layers import read_layer, write_draft
 from annotator.services.novels import add_novel
 from annotator.services.projects import create_project
 from annotator.services.saving import save_edit
-from annotator.services.workspace.edits import NewEdit, QuotationChange
+from annotator.services.workspace.edits import CharacterChange, NewEdit, QuotationChange
 from tests import story
 
 hypothesis.settings.register_profile(
@@ -129,8 +129,21 @@ def stored(layer, key):
     return next((quotation for quotation in read_layer(layer).quotations if quotation.id == key), None)
 
 
+def change(layer, quotations=None, characters=None, by=None):
+    """Make one edit. Each item, by its key, gets a whole value, some fields in a dict, or None to go."""
+    layer = Layer.objects.get(pk=layer.pk)
+    now, changes = read_layer(layer), []
+    for kind, rows, items, wanted in (
+        (CharacterChange, layer.characters, now.characters, characters),
+        (QuotationChange, layer.quotations, now.quotations, quotations),
+    ):
+        versions, by_id = dict(rows.values_list("key", "version")), {item.id: item for item in items}
+        for key, value in (wanted or {}).items():
+            whole = replace(by_id[key], **value) if isinstance(value, dict) else value
+            changes.append(kind(key=key, base=versions.get(key), value=whole))
+    save_edit(layer, NewEdit(uuid.uuid4(), "Edit", changes), by=by or layer.owner)
+
+
 def edit(layer, key, **changes):
     """Change a quotation as its annotator would."""
-    version = layer.quotations.get(key=key).version
-    change = QuotationChange(key=key, base=version, value=replace(stored(layer, key), **changes))
-    save_edit(layer, NewEdit(uuid.uuid4(), "Edit", [change]), by=layer.owner)
+    change(layer, {key: changes})

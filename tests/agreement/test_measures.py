@@ -70,3 +70,13 @@ def test_what_cannot_be_measured_is_undefined():
         None,
         None,
     )
+
+
+def test_errors_that_come_in_runs_widen_the_interval():
+    units = sorted(ratings("AB"), key=lambda unit: unit["A"] == unit["B"])
+    alone, in_runs = (
+        measure(units, "nominal", [at // size for at in range(len(units))]).intervals["observed"]
+        for size in (1, 10)
+    )
+    assert in_runs[1] - in_runs[0] > 2.5 * (alone[1] - alone[0])
+    assert measure(units, "nominal", [0] * len(units)).intervals == {}

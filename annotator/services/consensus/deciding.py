@@ -143,6 +143,7 @@ class _Decision:
     def write(self, label: str) -> None:
         edit = self.edit
         edit.add_verdicts(self.regions)
+        edit.make_room(quotation for each in set(self.settlements.values()) for quotation in each.followers)
         if missing := edit.missing_characters():
             # Not part of the decision: others may come to need these, so undoing it must not take them away.
             support = GoldEdit(self.layers)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from annotator.agreement.comparison import Comparison
 from annotator.agreement.places import overlapping
+from annotator.agreement.sides import cores, overlap
 from annotator.agreement.verdicts import Imported, Verdict, basis_of_item, fused
 from annotator.models import Layer, User
 from annotator.models.edits import Edit, LoggedChange
@@ -63,6 +64,16 @@ class GoldEdit:
                     self.records[f"verdict:{new_id()}"] = Verdict(
                         region, basis_of_item(comparison, item, region)
                     )
+
+    def make_room(self, followers: Iterable[Quotation]) -> None:
+        """A neighbour may hold the punctuation at a new quotation's edge. It goes, and follows again without it."""
+        text, new = self.layers.novel.text, [quotation for quotation in self.quotations.values() if quotation]
+        others = [quotation for quotation in followers if quotation.id not in self.quotations]
+        for group in overlapping([quotation.parts for quotation in (*new, *others)]):
+            own = cores((new[member] for member in group if member < len(new)), text)
+            for neighbour in (others[member - len(new)] for member in group if own and member >= len(new)):
+                if not overlap(cores([neighbour], text), own):
+                    self.quotations[neighbour.id] = None
 
     def missing_characters(self) -> set[str]:
         """Those whom the new items name, and gold would lack."""

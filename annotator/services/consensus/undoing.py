@@ -1,11 +1,9 @@
 """Undo and redo in gold. Only what is the leads' is put back; the rest follows the annotators by itself."""
 
-from collections.abc import Iterable
 from uuid import UUID
 
 import msgspec
 
-from annotator.agreement.sides import overlap
 from annotator.agreement.verdicts import Imported, Territory, Verdict
 from annotator.models import Novel, User
 from annotator.models.edits import Edit, LoggedChange
@@ -21,13 +19,20 @@ from annotator.services.workspace.history import revertible
 _CHANGED = "Another lead has changed this since, so it cannot be put back. Decide it again instead."
 
 
-def step(novel: Novel, by: User, *, redo: bool, only: int | None = None) -> Span | None:
-    """Undo or redo one edit of the lead's own, if it is the `only` one meant. Returns a place that it changes."""
+class Stepped(msgspec.Struct, frozen=True):
+    span: Span | None  # A place that has changed.
+    label: str
+
+
+def step(novel: Novel, by: User, *, redo: bool, only: int | None = None) -> Stepped:
+    """Undo or redo one edit of the lead's own. With `only`, nothing is done if that edit is not the next."""
     with caught_up(novel) as layers:
         target = revertible(layers.gold, by)[redo].first()
+        if only is not None and (target is None or target.pk != only):
+            return Stepped(None, "")
         if target is None:
             raise InputError(f"There is nothing of yours to {'redo' if redo else 'undo'}.")
-        return _revert(GoldEdit(layers), target, by) if only in (None, target.pk) else None
+        return Stepped(_revert(GoldEdit(layers), target, by), target.label)
 
 
 def revert_by_id(layers: NovelLayers, target_id: UUID, by: User, edit_id: UUID) -> None:
@@ -87,14 +92,7 @@ def _revert_quotations(edit: GoldEdit, changes: list[LoggedChange], hull: Span) 
             edit.versions["quotation", change.key] = change.version_before
         elif is_decided:
             edit.quotations[change.key] = None
-    _clear_the_way(edit, [q for key, q in stored.items() if key not in edit.quotations and not now.holds(q)])
-
-
-def _clear_the_way(edit: GoldEdit, followers: Iterable[Quotation]) -> None:
-    """A neighbour may have taken the punctuation at the edge of what comes back. It will follow again."""
-    if not any(isinstance(record, Imported) for record in edit.records.values()):
-        parts = [part for quotation in edit.quotations.values() if quotation for part in quotation.parts]
-        edit.quotations |= {q.id: None for q in followers if overlap(q.parts, parts)}
+    edit.make_room(quotation for quotation in stored.values() if not now.holds(quotation))
 
 
 def _revert_characters(edit: GoldEdit, changes: list[LoggedChange]) -> None:

@@ -25,21 +25,36 @@ interface Props {
 function drafting({ passage, characters, quotation, earlier = [] }: Props) {
   const draft = signal(quotation);
   const added = signal<Character[]>([]);
+  const steps = { undo: [] as Quotation[], redo: [] as Quotation[] };
   const answering = new Answering({
     quotation: draft,
     context: computed(() => ({ passage, cast: new Cast([...characters, ...added.value]), aided: true })),
     scene: signal({ candidates: [], earlier, present: [] }),
     change(_label, corrected, more) {
+      steps.undo.push(draft.value);
+      steps.redo.length = 0;
       draft.value = corrected;
       added.value = [...added.value, ...more];
     },
   });
-  return { draft, added, answering };
+  const reverting = (from: Quotation[], to: Quotation[]) => () => {
+    const earlier = from.pop();
+    if (!earlier) return;
+    to.push(draft.value);
+    draft.value = earlier;
+  };
+  return {
+    draft,
+    added,
+    answering,
+    undo: reverting(steps.undo, steps.redo),
+    redo: reverting(steps.redo, steps.undo),
+  };
 }
 
 /** One quotation in its text, with the workspace's controls and keys. Nothing is saved until it is confirmed. */
 export function AnswerEditor(props: Props) {
-  const [{ draft, added, answering }] = useState(() => drafting(props));
+  const [{ draft, added, answering, undo, redo }] = useState(() => drafting(props));
   const text = useRef<HTMLElement>(null);
   const confirm = {
     key: "Enter",
@@ -57,7 +72,8 @@ export function AnswerEditor(props: Props) {
     },
     [answering],
   );
-  useKeys(() => ({ ...keysOf([confirm, cancel]), ...answerKeys(answering) }));
+  const reverting = { u: undo, "Ctrl+z": undo, y: redo, "Ctrl+Shift+z": redo };
+  useKeys(() => ({ ...reverting, ...keysOf([confirm, cancel]), ...answerKeys(answering) }));
   useLayoutEffect(() => {
     text.current?.querySelector(".part.current")?.scrollIntoView({ block: "nearest" });
   }, []);

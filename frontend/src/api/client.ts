@@ -15,8 +15,11 @@ api.use({
 export const detailOf = (error: unknown): string | undefined =>
   error instanceof Object && "detail" in error ? String(error.detail) : undefined;
 
-/** openapi-fetch widens tuples to arrays. In the replies that the pages read, every array of numbers is a span. */
-type WithSpans<T> = T extends number[] ? Span : { [Key in keyof T]: WithSpans<T[Key]> };
+/** openapi-fetch widens tuples to arrays. In the replies that the pages read, an array of numbers is a span,
+ * unless it lists sides or chapters. */
+type WithSpans<T> = T extends number[]
+  ? Span
+  : { [Key in keyof T]: Key extends "removed" | "summary" ? T[Key] : WithSpans<T[Key]> };
 
 /** The body of a successful reply. Anything else throws an error whose message is fit to show. */
 export async function dataOf<T>(

@@ -595,7 +595,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Decide one or more disputes. Each `basis` is the one that the list gave. */
+        /** @description Decide one or more disputes. Each `basis` is the one that the list gave; 409 if it has changed since. */
         post: operations["novels_consensus_actions_create"];
         delete?: never;
         options?: never;
@@ -680,7 +680,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Undo the latest action, or redo it. */
+        /** @description Undo your latest change to gold, or redo it. 409 if another lead has changed the same since. */
         post: operations["novels_consensus_step_create"];
         delete?: never;
         options?: never;
@@ -814,7 +814,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description `bench` says whose view it is: the lead's of a novel, or an annotator's of a layer. */
         get: operations["novels_rounds_retrieve"];
         put?: never;
         /** @description Open the next round, over the chapters that are finished. */
@@ -912,6 +911,23 @@ export interface paths {
         head?: never;
         /** @description Members read a project; its leads change it. Deleting can be reversed with `restore`. */
         patch: operations["projects_partial_update"];
+        trace?: never;
+    };
+    "/api/projects/{id}/agreement/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The headline table of a project's blind answers, without the novels in which you are still blind. */
+        get: operations["projects_agreement_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/projects/{id}/concordance/": {
@@ -1057,7 +1073,7 @@ export interface components {
     schemas: {
         /**
          * Accept
-         * @description This side's answers are gold wherever no ruling says otherwise.
+         * @description This side's answers are gold wherever the annotators do not agree and no lead has decided.
          */
         Accept: {
             /** @enum {unknown} */
@@ -1079,11 +1095,12 @@ export interface components {
              * @description Where answers are suggested.
              *
              *     * `all` - all
+             *     * `tenth` - tenth
              *     * `sample` - sample
              *     * `none` - none
              * @enum {string}
              */
-            aid?: "all" | "sample" | "none";
+            aid?: "all" | "tenth" | "sample" | "none";
         };
         Assignment: {
             readonly id: number;
@@ -1097,6 +1114,17 @@ export interface components {
             unaided_chapters: number[];
             /** Format: date-time */
             submitted_at?: string | null;
+        };
+        /** AttributeDefinition */
+        AttributeDefinition: {
+            name: string;
+            label: string;
+            /** @enum {unknown} */
+            kind: "choice" | "grouping" | "mentions" | "people" | "person" | "span" | "words";
+            /** @enum {unknown} */
+            scale: "nominal" | "open" | "sets" | "spans";
+            /** @default [] */
+            fields: string[];
         };
         /** Candidate */
         Candidate: {
@@ -1139,6 +1167,7 @@ export interface components {
             text: string;
             paragraphs: components["schemas"]["Span"][];
             quotations: components["schemas"]["QuotationRow"][];
+            gaps: components["schemas"]["Span"][];
         };
         /** Character */
         Character: {
@@ -1178,9 +1207,13 @@ export interface components {
         CharacterDisagreement: {
             id: string;
             name: string;
-            differences: ("aliases" | "gender" | "missing" | "name" | "split")[];
+            differences: ("aliases" | "changed" | "gender" | "missing" | "name" | "namesake" | "split")[];
             entries: {
                 [key: string]: string[];
+            };
+            /** @default {} */
+            genders: {
+                [key: string]: string;
             };
         };
         /** CharacterList */
@@ -1218,31 +1251,37 @@ export interface components {
             end: number;
             chapter: string;
             words: string;
-            attributes: ("addressees" | "grouping" | "mentions" | "referring_expression" | "span" | "speaker" | "type")[];
+            attributes: string[];
             answers: {
                 [key: string]: {
                     [key: string]: string;
                 };
             };
         };
-        /** Docket */
-        Docket: {
-            sides: components["schemas"]["DocketSide"][];
-            chapters: string[];
-            characters: components["schemas"]["Character"][];
-            entries: components["schemas"]["DocketEntry"][];
-            people: components["schemas"]["PersonEntry"][];
-            /** @default null */
-            undo: string | null;
-            /** @default null */
-            redo: string | null;
+        /** DisputeDetail */
+        DisputeDetail: {
+            span: components["schemas"]["Span"];
+            basis: {
+                [key: string]: string;
+            };
+            text: string;
+            start: number;
+            paragraphs: components["schemas"]["Span"][];
+            voices: ("absent" | "answered" | "pending")[];
+            removed: number[];
+            answers: components["schemas"]["Quotation"][][];
+            disputed_mentions: components["schemas"]["Span"][];
+            gold: components["schemas"]["Quotation"][] | null;
+            current: components["schemas"]["Quotation"][] | null;
+            around: components["schemas"]["Quotation"][];
+            remarks: components["schemas"]["Remark"][];
         };
-        /** DocketEntry */
-        DocketEntry: {
+        /** DisputeEntry */
+        DisputeEntry: {
             span: components["schemas"]["Span"];
             chapter: number;
             words: string;
-            differences: ("addressees" | "grouping" | "mentions" | "referring_expression" | "span" | "speaker" | "type")[];
+            differences: string[];
             /** @enum {unknown} */
             outcome: "accepted" | "agreed" | "decided" | "majority" | "open" | "unfinished";
             reopened: boolean;
@@ -1253,8 +1292,85 @@ export interface components {
             };
             run: number;
         };
-        /** DocketSide */
-        DocketSide: {
+        /** DisputeList */
+        DisputeList: {
+            sides: components["schemas"]["DisputeSide"][];
+            chapters: string[];
+            characters: components["schemas"]["Character"][];
+            entries: components["schemas"]["DisputeEntry"][];
+            people: components["schemas"]["PersonEntry"][];
+            /** @default null */
+            undo: string | null;
+            /** @default null */
+            redo: string | null;
+            /** @default null */
+            summary: components["schemas"]["Summary"] | null;
+            /**
+             * @default [
+             *       {
+             *         "name": "span",
+             *         "label": "Span",
+             *         "kind": "span",
+             *         "scale": "spans",
+             *         "fields": []
+             *       },
+             *       {
+             *         "name": "grouping",
+             *         "label": "Grouping",
+             *         "kind": "grouping",
+             *         "scale": "open",
+             *         "fields": []
+             *       },
+             *       {
+             *         "name": "speaker",
+             *         "label": "Speaker",
+             *         "kind": "person",
+             *         "scale": "nominal",
+             *         "fields": [
+             *           "speaker"
+             *         ]
+             *       },
+             *       {
+             *         "name": "addressees",
+             *         "label": "Addressees",
+             *         "kind": "people",
+             *         "scale": "sets",
+             *         "fields": [
+             *           "addressees"
+             *         ]
+             *       },
+             *       {
+             *         "name": "type",
+             *         "label": "Type",
+             *         "kind": "choice",
+             *         "scale": "nominal",
+             *         "fields": [
+             *           "type"
+             *         ]
+             *       },
+             *       {
+             *         "name": "referring_expression",
+             *         "label": "Referring expression",
+             *         "kind": "words",
+             *         "scale": "open",
+             *         "fields": [
+             *           "referring_expression",
+             *           "referring_text"
+             *         ]
+             *       },
+             *       {
+             *         "name": "mentions",
+             *         "label": "Mentions",
+             *         "kind": "mentions",
+             *         "scale": "open",
+             *         "fields": []
+             *       }
+             *     ]
+             */
+            attributes: components["schemas"]["AttributeDefinition"][];
+        };
+        /** DisputeSide */
+        DisputeSide: {
             key: string;
             name: string;
             own: boolean;
@@ -1278,6 +1394,20 @@ export interface components {
             predicted: string;
             reason: string;
         };
+        /** Estimate */
+        Estimate: {
+            coefficient: string;
+            value: number | null;
+            interval: [
+                number,
+                number
+            ] | null;
+            observed: number | null;
+            n: number;
+            conversations: number;
+            chapters: number;
+            annotators: number;
+        };
         /** Excerpt */
         Excerpt: {
             span: components["schemas"]["Span"];
@@ -1294,6 +1424,7 @@ export interface components {
         };
         /** Figures */
         Figures: {
+            headline: components["schemas"]["Headline"];
             overall: {
                 [key: string]: components["schemas"]["Measure"];
             };
@@ -1305,6 +1436,7 @@ export interface components {
                     [key: string]: components["schemas"]["Measure"];
                 };
             };
+            unaided_chapters: string[];
             by_type: {
                 [key: string]: {
                     [key: string]: components["schemas"]["Measure"];
@@ -1324,21 +1456,24 @@ export interface components {
         GuidelinesPage: {
             html: string;
         };
-        /** Hearing */
-        Hearing: {
-            span: components["schemas"]["Span"];
-            basis: {
-                [key: string]: string;
-            };
-            text: string;
-            start: number;
-            paragraphs: components["schemas"]["Span"][];
-            voices: ("absent" | "answered" | "pending")[];
-            answers: components["schemas"]["Quotation"][][];
-            disputed_mentions: components["schemas"]["Span"][];
-            gold: components["schemas"]["Quotation"][] | null;
-            around: components["schemas"]["Quotation"][];
-            remarks: components["schemas"]["Remark"][];
+        /** Headline */
+        Headline: {
+            rows: components["schemas"]["HeadlineRow"][];
+            covered: number;
+            chapters: number;
+            novels: number;
+            blind: boolean;
+            corrected: boolean;
+            methods: string;
+        };
+        /** HeadlineRow */
+        HeadlineRow: {
+            attribute: string;
+            label: string;
+            unit: string;
+            always_suggested: boolean;
+            overall: components["schemas"]["Estimate"] | null;
+            unaided: components["schemas"]["Estimate"] | null;
         };
         /** Hit */
         Hit: {
@@ -1496,7 +1631,7 @@ export interface components {
         };
         /**
          * Move
-         * @description The lead's correction of a match: `entries` are the same person as `to`, or nobody else's.
+         * @description Corrects who is who: `entries` are the same person as `to`, or nobody else's.
          */
         Move: {
             /** @enum {unknown} */
@@ -1562,11 +1697,15 @@ export interface components {
         NewRound: {
             /** @default false */
             unfinished_too: boolean;
+            /** @default null */
+            number: number | null;
         };
         /** NewRound */
         NewRoundRequest: {
             /** @default false */
             unfinished_too: boolean;
+            /** @default null */
+            number: number | null;
         };
         /** NewStep */
         NewStep: {
@@ -1621,6 +1760,8 @@ export interface components {
             novel: number;
             counts: components["schemas"]["Counts"];
             left_out: number;
+            covered: number;
+            chapters: number;
         };
         /** NovelText */
         NovelText: {
@@ -1633,6 +1774,7 @@ export interface components {
          */
         Opening: {
             layer: number;
+            novel: number;
             name: string;
             kind: string;
             title: string;
@@ -1767,7 +1909,7 @@ export interface components {
             id: string;
             label: string;
             /** @enum {unknown} */
-            step: "do" | "redo" | "undo";
+            step: "do" | "fixed" | "redo" | "undo";
             by: string;
             made_at: string;
             changes: (components["schemas"]["CharacterDifference"] | components["schemas"]["QuotationDifference"])[];
@@ -1814,10 +1956,11 @@ export interface components {
         PersonEntry: {
             id: string;
             entries: components["schemas"]["Character"][][];
-            differences: ("aliases" | "gender" | "missing" | "name" | "split")[];
+            differences: ("aliases" | "changed" | "gender" | "missing" | "name" | "namesake" | "split")[];
             part_of: string | null;
             /** @enum {unknown} */
             outcome: "accepted" | "agreed" | "decided" | "majority" | "open" | "unfinished";
+            reopened: boolean;
             character: components["schemas"]["Character"];
             listed: boolean;
             basis: {
@@ -1927,6 +2070,8 @@ export interface components {
             agreement: {
                 [key: string]: components["schemas"]["Measure"];
             };
+            /** @default 0 */
+            decided: number;
         };
         /** RoundFacts */
         RoundFacts: {
@@ -1963,6 +2108,8 @@ export interface components {
             };
             errors: components["schemas"]["Error"][];
             seen_in_training: boolean;
+            /** @default 0 */
+            chapters: number;
         };
         /** SetAside */
         SetAside: {
@@ -1998,15 +2145,57 @@ export interface components {
         /** Stepped */
         Stepped: {
             span: components["schemas"]["Span"] | null;
+            label: string;
+        };
+        /** Summary */
+        Summary: {
+            /** @default {} */
+            outcomes: {
+                [key: string]: number;
+            };
+            /** @default 0 */
+            open_people: number;
+            /** @default 0 */
+            reopened: number;
+            /** @default 0 */
+            disputed: number;
+            /** @default 0 */
+            undecided: number;
+            /** @default {} */
+            with_majority: {
+                [key: string]: number;
+            };
+            /** @default [] */
+            sides: [
+                string,
+                string
+            ][];
+            /** @default false */
+            imported: boolean;
+            /** @default [] */
+            aside: string[];
+            /** @default null */
+            accepted: string | null;
+            /** @default 0 */
+            chapters: number;
+            /** @default [] */
+            settled: number[];
+            /** @default [] */
+            in_gold: number[];
+            /** @default [] */
+            with_disputes: number[];
+            /** @default [] */
+            compared: number[];
+            /** @default [] */
+            finished: number[];
         };
         /**
          * Supersede
-         * @description The annotators' consensus takes the place of this revision of the imported gold.
+         * @description The annotators' consensus takes the place of the imported gold.
          */
         Supersede: {
             /** @enum {unknown} */
             type: "Supersede";
-            revision: number;
         };
         /**
          * Take
@@ -2283,7 +2472,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Docket"];
+                    "application/json": components["schemas"]["DisputeList"];
                 };
             };
         };
@@ -2307,7 +2496,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Hearing"];
+                    "application/json": components["schemas"]["DisputeDetail"];
                 };
             };
         };
@@ -2562,7 +2751,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Docket"];
+                    "application/json": components["schemas"]["DisputeList"];
                 };
             };
         };
@@ -2586,7 +2775,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Hearing"];
+                    "application/json": components["schemas"]["DisputeDetail"];
                 };
             };
         };
@@ -2868,7 +3057,7 @@ export interface operations {
     novels_agreement_retrieve: {
         parameters: {
             query?: {
-                /** @description As each item stood at its first round. */
+                /** @description Of the stored blind answers. */
                 blind?: boolean;
             };
             header?: never;
@@ -2993,6 +3182,14 @@ export interface operations {
                 };
                 content?: never;
             };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditConflict"];
+                };
+            };
         };
     };
     novels_consensus_docket_retrieve: {
@@ -3019,7 +3216,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Docket"];
+                    "application/json": components["schemas"]["DisputeList"];
                 };
             };
         };
@@ -3043,7 +3240,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Hearing"];
+                    "application/json": components["schemas"]["DisputeDetail"];
                 };
             };
         };
@@ -3119,6 +3316,14 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Stepped"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditConflict"];
                 };
             };
         };
@@ -3586,6 +3791,27 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+        };
+    };
+    projects_agreement_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Headline"];
                 };
             };
         };

@@ -1,158 +1,86 @@
 import { useState } from "preact/hooks";
-import { MAX_NAME, namesOf, tidyName } from "../answer/cast";
-import type { Character, Schemas } from "../api/types";
-import { byLabel, Menu } from "../frame/Menu";
-import type { Bench, Choice } from "./bench";
+import type { Character } from "../api/types";
 import { OutcomeBadge } from "./DisputeList";
-
-type Person = Schemas["PersonEntry"];
+import type { Choice, Disputes } from "./disputes";
+import { GoldCharacter, moving, Names, naming, type Person } from "./GoldCharacter";
 
 const TRAITS = {
   missing: "Not on every list",
   split: "One person on one list, two on another",
+  namesake: "Someone else has this name",
   name: "Different main names",
   aliases: "Different aliases",
   gender: "Different genders",
+  changed: "Renamed, merged or deleted since a decision named them",
 };
-const GENDERS = { X: "", F: " (female)", M: " (male)", U: " (gender unknown)" };
 
-const naming = ({ id, basis }: Person, character: Character | null): Choice => ({
-  type: "Naming",
-  person: id,
-  basis,
-  character,
-});
+/** Two entries with one name that no list has side by side are proposed as one person. */
+function proposals(open: readonly Person[]): Choice[] {
+  const absorbed = new Set<string>();
+  return open.map((person) => {
+    const { part_of, differences } = person;
+    if (!part_of || !differences.includes("namesake") || absorbed.has(part_of)) {
+      return naming(person, person.character);
+    }
+    absorbed.add(person.id);
+    return moving(person, part_of);
+  });
+}
 
-const Names = ({ character }: { character: Character }) => (
-  <div>
-    <b>{character.name}</b>
-    {GENDERS[character.gender]} <span class="muted">{character.aliases.join(", ")}</span>
-  </div>
-);
-
-function Gold({ bench, person }: { bench: Bench; person: Person }) {
-  const [editing, setEditing] = useState(false);
-  const { character, id } = person;
-  const name = (chosen: Character | null) =>
-    bench.decide(`Character: ${character.name}`, [naming(person, chosen)]);
-  const others = bench.docket.value.people.filter((other) => other !== person);
-  const match = (to: string) =>
-    bench.decide(`Match ${character.name}`, [
-      { type: "Move", entries: person.entries.flat().map((entry) => entry.id), to },
-    ]);
-  if (editing) {
-    return (
-      <form
-        class="actions"
-        onSubmit={async (event) => {
-          event.preventDefault();
-          const [main = "", ...aliases] = String(new FormData(event.currentTarget).get("names"))
-            .split(";")
-            .map(tidyName)
-            .filter(Boolean);
-          if (await name({ ...character, name: main, aliases })) setEditing(false);
-        }}
-      >
-        <input
-          name="names"
-          class="spacer"
-          aria-label="Names, the main one first, with semicolons between"
-          defaultValue={namesOf(character).join("; ")}
-          maxLength={50 * MAX_NAME}
-        />
-        <button type="submit">Save</button>
-      </form>
-    );
-  }
+function ListEntry({ disputes, person, entry }: { disputes: Disputes; person: Person; entry: Character }) {
+  const take = () => disputes.decide(`Character: ${entry.name}`, [naming(person, entry)]);
+  const part = () =>
+    disputes.decide(`Unmatch ${entry.name}`, [{ type: "Move", entries: [entry.id], to: null }]);
   return (
-    <>
-      {person.listed ? (
-        <Names character={character} />
-      ) : (
-        <div class="muted">Left off, unless a quotation names them</div>
+    <div>
+      <Names character={entry} />
+      {disputes.leads && person.entries.flat().length > 1 && (
+        <div class="actions">
+          <button type="button" class="command" onClick={take}>
+            Take this
+          </button>
+          <button type="button" class="command" onClick={part}>
+            Someone else
+          </button>
+        </div>
       )}
-      <div class="actions">
-        {person.outcome === "open" && (
-          <button type="button" class="command primary" onClick={() => name(character)}>
-            Accept
-          </button>
-        )}
-        <button type="button" class="command" onClick={() => setEditing(true)}>
-          Edit
-        </button>
-        {person.listed && (
-          <button type="button" class="command" onClick={() => name(null)}>
-            Leave off
-          </button>
-        )}
-        {person.part_of && (
-          <button type="button" class="command" onClick={() => match(person.part_of ?? id)}>
-            Same as {bench.cast.value.name(person.part_of)}
-          </button>
-        )}
-        <MatchMenu
-          options={() =>
-            others.map((other): [string, string] => [other.id, other.character.name]).sort(byLabel)
-          }
-          onChoose={match}
-        />
-      </div>
-    </>
+    </div>
   );
 }
 
-/** Its options are made on demand, since a long cast has one such menu in every row. */
-function MatchMenu({
-  options,
-  onChoose,
-}: {
-  options: () => [string, string][];
-  onChoose: (id: string) => void;
-}) {
-  const [open, setOpen] = useState(false);
-  return open ? (
-    <Menu
-      label="The same person as"
-      value=""
-      options={[["", "The same person as…"], ...options()]}
-      onChoose={onChoose}
-    />
-  ) : (
-    <button type="button" class="command" onClick={() => setOpen(true)}>
-      Same person as…
-    </button>
-  );
-}
-
-export function CharacterDisputes({ bench }: { bench: Bench }) {
+export function CharacterDisputes({ disputes }: { disputes: Disputes }) {
   const [everyone, setEveryone] = useState(false);
-  const [people, sides] = [bench.docket.value.people, bench.sides.value];
+  const { leads } = disputes;
+  const { people } = disputes.list.value;
+  // A list is left out until its annotator has begun.
+  const sides = disputes.sides.value.filter(
+    ({ index }) => !leads || people.some((p) => p.entries[index]?.length),
+  );
   const open = people.filter(({ outcome }) => outcome === "open");
-  const listed = people.filter((person) => everyone || !bench.leads || person.outcome !== "agreed");
+  const listed = people.filter((person) => everyone || !leads || person.outcome !== "agreed");
   const onward = () => {
-    bench.tab.value = "quotations";
+    disputes.tab.value = "quotations";
   };
-  const acceptAll = () =>
-    bench.decide(
-      "Accept the proposed characters",
-      open.map((person) => naming(person, person.character)),
-    );
+  const acceptAll = async () => {
+    if (!(await disputes.decide("Accept the proposed characters", proposals(open)))) return;
+    if (!disputes.list.value.summary?.open_people) onward();
+  };
   return (
     <main class="character-disputes">
       <div class="actions spread">
         <p class="muted">
-          {bench.leads
+          {leads
             ? "Check who is who first: a wrong match makes false disputes. A mere difference of name disputes no quotation."
-            : "Where your character list differs from the others. Change yours in the workspace."}
+            : "Where the character lists differed when the round opened. Change yours in the workspace."}
         </p>
-        {bench.leads && (
+        {leads && (
           <label class="choice">
             <input type="checkbox" checked={everyone} onChange={() => setEveryone(!everyone)} /> Show every
             match
           </label>
         )}
-        {bench.leads && open.length > 0 ? (
-          <button type="button" class="primary" onClick={async () => (await acceptAll()) && onward()}>
+        {leads && open.length > 0 ? (
+          <button type="button" class="primary" onClick={acceptAll}>
             Accept all as proposed
           </button>
         ) : (
@@ -162,7 +90,7 @@ export function CharacterDisputes({ bench }: { bench: Bench }) {
         )}
       </div>
       {listed.length === 0 ? (
-        <p class="empty">The character lists agree.</p>
+        <p class="empty">No character is in dispute.</p>
       ) : (
         <div class="card flush">
           <table>
@@ -172,53 +100,27 @@ export function CharacterDisputes({ bench }: { bench: Bench }) {
                 {sides.map((side) => (
                   <th key={side.key}>{side.name}</th>
                 ))}
-                {bench.leads && <th>In gold</th>}
+                {leads && <th>In gold</th>}
               </tr>
             </thead>
             <tbody>
               {listed.map((person) => (
                 <tr key={person.id}>
                   <td>
-                    <OutcomeBadge entry={person} />{" "}
+                    {leads && <OutcomeBadge disputes={disputes} entry={person} />}{" "}
                     {person.differences.map((trait) => TRAITS[trait]).join(". ")}
                   </td>
                   {sides.map(({ key, index }) => (
                     <td key={key}>
                       {person.entries[index]?.length === 0 && <span class="muted">Not listed</span>}
                       {person.entries[index]?.map((entry) => (
-                        <div key={entry.id}>
-                          <Names character={entry} />
-                          {bench.leads && person.entries.flat().length > 1 && (
-                            <div class="actions">
-                              <button
-                                type="button"
-                                class="command"
-                                onClick={() =>
-                                  bench.decide(`Character: ${entry.name}`, [naming(person, entry)])
-                                }
-                              >
-                                Take this
-                              </button>
-                              <button
-                                type="button"
-                                class="command"
-                                onClick={() =>
-                                  bench.decide(`Unmatch ${entry.name}`, [
-                                    { type: "Move", entries: [entry.id], to: null },
-                                  ])
-                                }
-                              >
-                                Someone else
-                              </button>
-                            </div>
-                          )}
-                        </div>
+                        <ListEntry key={entry.id} disputes={disputes} person={person} entry={entry} />
                       ))}
                     </td>
                   ))}
-                  {bench.leads && (
+                  {leads && (
                     <td>
-                      <Gold bench={bench} person={person} />
+                      <GoldCharacter disputes={disputes} person={person} />
                     </td>
                   )}
                 </tr>

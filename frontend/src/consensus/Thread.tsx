@@ -1,23 +1,23 @@
 import type { Ref } from "preact";
 import { when } from "../frame/words";
-import type { Bench, Hearing } from "./bench";
+import type { Detail, Disputes } from "./disputes";
 
 /** Unsent words, by dispute, so that looking at another one loses nothing. */
 const unsent = new Map<number, string>();
 
 export function Thread({
-  bench,
-  hearing,
+  disputes,
+  detail,
   input,
 }: {
-  bench: Bench;
-  hearing: Hearing;
+  disputes: Disputes;
+  detail: Detail;
   input: Ref<HTMLTextAreaElement>;
 }) {
-  const [start] = hearing.span;
+  const [start] = detail.span;
   async function send(form: HTMLFormElement): Promise<void> {
     const area = form.querySelector("textarea");
-    if (!area || !(await bench.remark(hearing.span, area.value))) return;
+    if (!area || !(await disputes.remark(detail.span, area.value))) return;
     unsent.delete(start);
     area.value = "";
     area.blur();
@@ -31,9 +31,9 @@ export function Thread({
         void send(event.currentTarget);
       }}
     >
-      {hearing.remarks.map(({ by, text, made_at }) => (
+      {detail.remarks.map(({ by, text, made_at }) => (
         <p key={made_at}>
-          <b>{bench.nameOf(by)}</b> <small class="muted">{when(made_at)}</small>
+          <b>{disputes.nameOf(by)}</b> <small class="muted">{when(made_at)}</small>
           <span>{text}</span>
         </p>
       ))}

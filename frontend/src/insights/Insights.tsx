@@ -34,10 +34,15 @@ function CountsTable({ novels, layer }: { novels: Schemas["NovelCounts"][]; laye
           </tr>
         </thead>
         <tbody>
-          {novels.map(({ novel, counts, left_out }) => (
+          {novels.map(({ novel, counts, left_out, covered, chapters }) => (
             <tr key={novel}>
               <th scope="row">
                 <a href={`/novels/${novel}/insights/?${new URLSearchParams({ layer })}`}>{counts.title}</a>
+                {covered < chapters && (
+                  <p class="hint">
+                    {covered} of {counted(chapters, "chapter")}
+                  </p>
+                )}
                 {left_out > 0 && (
                   <p class="hint">Without {counted(left_out, "item")} that gold has yet to settle</p>
                 )}

@@ -1,6 +1,6 @@
 import type { Cast } from "../answer/cast";
 import { isUnsure, statusOf } from "../answer/status";
-import type { Quotation } from "../api/types";
+import type { Quotation, Schemas } from "../api/types";
 
 const SIGNS = { suggested: "", incomplete: "!", confirmed: "✓" };
 
@@ -48,4 +48,13 @@ export function MarginLabel({
       {addressees.length > 0 && <span class="addressees">→ {cast.list(addressees)}</span>}
     </button>
   );
+}
+
+/** Such as "decided by Ann in round 2". */
+export function provenanceLine(
+  { how, by, round }: Schemas["Provenance"],
+  nameOf = (name: string) => name,
+): string {
+  const who = by.length > 0 ? ` ${how === "majority" ? "of" : "by"} ${by.map(nameOf).join(", ")}` : "";
+  return `${how}${who}${round === null ? "" : ` in round ${round}`}`;
 }

@@ -3,6 +3,7 @@ import { AnswerControls } from "../answer/AnswerControls";
 import { CommandButton, CommandButtons } from "../answer/commands";
 import { isUnsure, statusOf } from "../answer/status";
 import type { Quotation } from "../api/types";
+import { provenanceLine } from "../text/MarginLabel";
 import type { Props } from "./App";
 import { startOf } from "./chapters";
 import { byId } from "./store";
@@ -91,6 +92,16 @@ export function AnswerPane({ workspace }: Props) {
           <Note key={quotation.id} workspace={workspace} quotation={quotation} />
         )}
       </fieldset>
+      {workspace.isGold && quotation.provenance && (
+        <p class="hint clipped">
+          <a
+            href={`${workspace.opening.novel_url}consensus/disputes/?listing=all&at=${startOf(quotation)}`}
+            title="See the annotators’ answers"
+          >
+            In gold: {provenanceLine(quotation.provenance)}
+          </a>
+        </p>
+      )}
       {present && <p class="hint clipped">Present: {workspace.cast.value.list(present.people)}</p>}
       <div class="command-row">
         <CommandButtons commands={[join, split, remove]} />

@@ -1,4 +1,5 @@
 import { keepFocusOffButtons, useKeys } from "../answer/keys";
+import { counted } from "../frame/words";
 import { AnswerPane } from "./AnswerPane";
 import { CharacterDialog } from "./CharacterDialog";
 import { HistoryDialog } from "./HistoryDialog";
@@ -36,6 +37,23 @@ const Toast = ({ workspace }: Props) => (
   </div>
 );
 
+function Gaps({ workspace }: Props) {
+  const { chapters, opening } = workspace;
+  const { index } = chapters.open.value;
+  const gaps = chapters.gaps.value[index] ?? [];
+  return (
+    gaps[0] && (
+      <p class="notice warning banner">
+        In this chapter, {counted(gaps.length, "quotation")} with a dotted line{" "}
+        {gaps.length > 1 ? "are" : "is"} disputed or unfinished, and so not in gold.{" "}
+        <a href={`${opening.novel_url}consensus/disputes/?listing=all&chapter=${index}&at=${gaps[0][0]}`}>
+          See the annotators’ answers
+        </a>
+      </p>
+    )
+  );
+}
+
 export function App({ workspace }: Props) {
   useKeys(() => workspaceKeys(workspace));
   return (
@@ -44,6 +62,7 @@ export function App({ workspace }: Props) {
       <Toolbar workspace={workspace} />
       <BookStrip workspace={workspace} />
       <SaveTrouble workspace={workspace} />
+      <Gaps workspace={workspace} />
       <div class="panes">
         <SidePane workspace={workspace} />
         <Reading workspace={workspace} />

@@ -4,7 +4,7 @@ import { when } from "../frame/words";
 import type { Props } from "./App";
 import { describe } from "./describe";
 
-const STEPS = { do: "", undo: "Undo: ", redo: "Redo: " };
+const STEPS = { do: "", undo: "Undo: ", redo: "Redo: ", fixed: "" };
 
 export function HistoryDialog({ workspace, onClose }: Props & { onClose: () => void }) {
   const id = workspace.currentId.value ?? "";

@@ -10,7 +10,14 @@ export function Reading({ workspace }: Props) {
   const { answering, chapters, opening } = workspace;
   const [{ index }, found, current] = [chapters.open.value, workspace.found.value, workspace.currentId.value];
   const pane = useRef<HTMLElement>(null);
-  const extra = useMemo(() => (found ? [{ span: found, kind: "found" }] : []), [found]);
+  const gaps = chapters.gaps.value[index];
+  const extra = useMemo(
+    () => [
+      ...(gaps ?? []).map((span) => ({ span, kind: "gap" })),
+      ...(found ? [{ span: found, kind: "found" }] : []),
+    ],
+    [found, gaps],
+  );
   const select = useCallback(
     (span: Span) => {
       const touches = ({ parts }: { parts: Span[] }) => parts.some((part) => overlaps(part, span));

@@ -11,7 +11,7 @@ export function SaveState({ workspace }: Props) {
   const count = waiting.value.length;
   const state = trouble.value ? "stuck" : count ? "saving" : "saved";
   const words = { stuck: `${counted(count, "change")} not saved`, saving: "Saving…", saved: "Saved" }[state];
-  const settled = count === 0 && !workspace.live.busy.value;
+  const settled = count === 0 && !workspace.live.busy.value && workspace.queued.value === 0;
   const fixed = !workspace.editable.value && count === 0;
   return (
     <span class={`save-state ${state}`} data-settled={settled}>
@@ -39,7 +39,9 @@ function Conflict({ workspace, conflict }: Props & { conflict: Schemas["EditConf
         describe(row?.value, workspace.context.value).map((line) => <p key={line}>{line}</p>),
       );
   return (
-    <Dialog title="This was also changed in another tab or window">
+    <Dialog
+      title={`This was also changed ${workspace.isGold ? "by another lead or the annotators" : "in another tab or window"}`}
+    >
       <div class="columns tight versions">
         <section>
           <h3>Here</h3>

@@ -53,6 +53,11 @@ export function Toolbar({ workspace }: Props) {
       <button type="button" class="command plain" data-toggle-theme>
         Light or dark
       </button>
+      {workspace.isGold && (
+        <a class="button" href={`${opening.novel_url}consensus/disputes/`}>
+          Disputes
+        </a>
+      )}
       {editable.value && opening.kind === "annotator" && (
         <button type="button" onClick={() => show(workspace, { kind: "submit" })}>
           Submit…

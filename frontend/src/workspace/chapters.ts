@@ -1,7 +1,7 @@
 /** The open chapter. Its neighbours are kept ready, and nothing else is held, however long the book. */
 import { batch, computed, signal } from "@preact/signals";
 import { isFinished } from "../answer/status";
-import type { Quotation, Schemas } from "../api/types";
+import type { Quotation, Schemas, Span } from "../api/types";
 import { countWhile, Passage } from "../text/passage";
 import { holds, spanOf } from "../text/spans";
 import type { LayerApi } from "./layerApi";
@@ -16,6 +16,8 @@ export class Chapters {
   readonly all: readonly Schemas["Chapter"][];
   readonly open;
   readonly overview = signal<Schemas["Overview"] | null>(null);
+  /** In gold, by chapter: the disputed and unfinished quotations that it lacks. */
+  readonly gaps = signal<Readonly<Record<number, Span[]>>>({});
   private readonly passages = new Map<number, Passage>();
   private readonly store: Store;
   private readonly api: LayerApi;
@@ -26,6 +28,7 @@ export class Chapters {
     this.api = api;
     this.open = signal({ index: opening.chapter.index, passage: passageOf(opening.chapter) });
     this.passages.set(opening.chapter.index, this.open.value.passage);
+    this.gaps.value = { [opening.chapter.index]: opening.chapter.gaps };
   }
 
   /** The stored quotations of the open chapter in order, after the last few before it. */
@@ -62,6 +65,8 @@ export class Chapters {
     const fetching = async () => {
       const view = await this.api.chapter(index);
       if (!this.passages.has(index)) this.passages.set(index, passageOf(view));
+      if (view.gaps.length > 0 || this.gaps.value[index]?.length)
+        this.gaps.value = { ...this.gaps.value, [index]: view.gaps };
       return view;
     };
     await this.store.load(fetching, (quotation) => holds(span, startOf(quotation)));
@@ -94,6 +99,12 @@ export class Chapters {
     setTimeout(() => {
       if (!this.isReady(next) && next === this.open.value.index + 1) this.fetch(next).catch(() => {});
     }, 150);
+  }
+
+  /** Take in what others have changed. */
+  async reload(): Promise<void> {
+    await this.store.load(this.api.characters);
+    await Promise.all([...this.passages.keys()].map((index) => this.fetch(index)));
   }
 
   async recount(): Promise<void> {

@@ -30,7 +30,7 @@ export function keepUp(workspace: Workspace): void {
   });
 
   const link = () => history.replaceState(null, "", `?at=${place.value}`);
-  const remember = () => editable.value && quietly(api.rememberPosition(place.value));
+  const remember = () => editable.value && !workspace.isGold && quietly(api.rememberPosition(place.value));
   afterPause(150, () => place.value, link);
   afterPause(1500, () => place.value, remember);
   afterPause(
@@ -46,6 +46,14 @@ export function keepUp(workspace: Workspace): void {
     },
   );
 
+  // The server says who decided, and an edit may have closed a dispute.
+  if (workspace.isGold)
+    afterPause(
+      300,
+      () => saved.value,
+      () => saved.value && quietly(chapters.reload()),
+    );
+
   addEventListener("online", () => outbox.flush());
   addEventListener("pagehide", remember);
   addEventListener("beforeunload", (event) => {
@@ -57,11 +65,11 @@ export function keepUp(workspace: Workspace): void {
     if (document.hidden) return;
     // Another tab may have made changes, or signed in again.
     if (outbox.trouble.value?.kind === "signed-out") void outbox.flush();
-    void quietly(store.load(api.characters).then(() => chapters.fetch(chapters.open.value.index)));
+    void quietly(chapters.reload());
   });
 
   void outbox.flush();
   chapters.prepare();
   void quietly(chapters.recount());
-  if (editable.value) void quietly(store.recall(api.undoStacks));
+  if (editable.value && !workspace.isGold) void quietly(store.recall(api.undoStacks));
 }

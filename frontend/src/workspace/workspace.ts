@@ -23,6 +23,7 @@ export class Workspace {
   readonly live: Live;
   readonly answering: Answering;
   readonly editable;
+  readonly isGold: boolean;
   readonly currentId = signal<string | null>(null);
   /** Words to show and outline, such as a search result. */
   readonly found = signal<Span | null>(null);
@@ -33,12 +34,16 @@ export class Workspace {
   readonly notice = signal<{ text: string } | null>(null);
   readonly noting = signal(false);
   readonly search = signal<{ query: string; who: string }>({ query: "", who: "" });
+  /** How many requests of `inTurn` are yet to end. */
+  readonly queued = signal(0);
+  private turns: Promise<unknown> = Promise.resolve();
   private moves = 0;
 
   constructor(opening: Schemas["Opening"], outbox: Outbox) {
     this.opening = opening;
     this.editable = signal(opening.editable);
-    this.api = layerApi(opening.layer);
+    this.isGold = opening.kind === "gold";
+    this.api = layerApi(opening.layer, opening.novel);
     this.store = new Store(outbox, opening.characters, opening.chapter.quotations);
     this.chapters = new Chapters(opening, this.store, this.api);
     this.live = new Live(this.api);
@@ -54,6 +59,7 @@ export class Workspace {
         this.commit(label, { quotations: byId([quotation]), characters: byId(added) }),
     });
     this.settleAt(opening.at);
+    this.found.value = opening.chapter.gaps.find(([start]) => start === opening.at) ?? null;
   }
 
   readonly cast = computed(
@@ -109,6 +115,16 @@ export class Workspace {
   /** Run something that needs the server, and say so if it fails. */
   attempt(action: () => Promise<unknown>): Promise<unknown> {
     return action().catch((error: Error) => this.tell(error.message));
+  }
+
+  /** The same, once the earlier ones have ended. */
+  inTurn(action: () => Promise<unknown>): void {
+    this.queued.value += 1;
+    this.turns = this.turns
+      .then(() => this.attempt(action))
+      .then(() => {
+        this.queued.value -= 1;
+      });
   }
 
   pick(id: string | null, mention: Span | null = null): void {

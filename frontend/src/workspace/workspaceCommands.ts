@@ -19,7 +19,8 @@ const isAssigned = (workspace: Workspace, offset: number): boolean =>
 function confirm(workspace: Workspace, quotation: Quotation): void {
   batch(() => {
     workspace.commit("Confirm", { quotations: byId([{ ...quotation, confirmed: true }]) });
-    workspace.toUnfinished(startOf(quotation));
+    if (workspace.isGold) workspace.step(1);
+    else workspace.toUnfinished(startOf(quotation));
   });
 }
 
@@ -137,6 +138,15 @@ export function selectionCommands(workspace: Workspace): Command[] {
   ].filter(({ run }) => run);
 }
 
+/** Gold's undo is the server's, since it takes in the lead's decisions on the disputes page too. */
+async function revertInGold(workspace: Workspace, redo: boolean): Promise<void> {
+  await workspace.store.outbox.saved();
+  const { span, label } = await workspace.api.revertInGold(redo);
+  await workspace.chapters.reload();
+  if (span) workspace.goTo(span[0]);
+  workspace.tell(`${redo ? "Redone" : "Undone"}: ${label}`);
+}
+
 async function revert(workspace: Workspace, redo: boolean): Promise<void> {
   const { store } = workspace;
   if ((redo ? store.redoable : store.undoable).value.length === 0)
@@ -160,7 +170,11 @@ export function pageCommands(workspace: Workspace) {
   const { editable, chapters } = workspace;
   const { index } = chapters.open.value;
   const reverting = (redo: boolean) =>
-    given(editable.value, () => workspace.attempt(() => revert(workspace, redo)));
+    given(editable.value, () =>
+      workspace.isGold
+        ? workspace.inTurn(() => revertInGold(workspace, redo))
+        : workspace.attempt(() => revert(workspace, redo)),
+    );
   const opening = (at: number) => given(chapters.all[at], () => workspace.openChapter(at));
   return {
     undo: { key: "u", label: "Undo", run: reverting(false) },
