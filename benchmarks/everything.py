@@ -1,4 +1,4 @@
-"""Times each feature through each interface, on a small novel, a large one, and ten times that."""
+"""Times each feature but consensus through each interface, on a small novel, a large one, and ten times that."""
 
 import argparse
 import json
@@ -27,15 +27,13 @@ Timings = Iterator[tuple[str, float]]
 
 _PAGES = (
     *("/projects/{project}/", "/novels/{novel}/", "/novels/{novel}/preview/", "/novels/{novel}/export/"),
-    *("/layers/{layer}/", "/novels/{novel}/consensus/", "/novels/{novel}/consensus/disputes/"),
-    *("/novels/{novel}/consensus/agreement/", "/novels/{novel}/consensus/reports/0.html"),
+    "/layers/{layer}/",
     *("/novels/{novel}/insights/", "/novels/{novel}/scores/?layer={layer}"),
     *(
         f"/api/layers/{{layer}}/{path}"
         for path in ("chapters/1/", "overview/", "search/?query=the", "uses/?key=c1")
     ),
     "/api/layers/{draft}/suggestions/?at={middle}",
-    "/api/novels/{novel}/consensus/hearing/?start={middle}&end={middle_end}",
     *("/api/novels/{novel}/insights/", "/api/novels/{novel}/concordance/?words=dear"),
     *(f"/api/novels/{{novel}}/export/?partial=1&format={name}" for name in formats.WRITERS),
 )
@@ -96,28 +94,21 @@ def _server(quoth: Installation, book: Book) -> Timings:
     ids = {"project": novel.project_id, "novel": novel.pk, "layer": layers[0].pk, "draft": draft.pk}
     lead = Person(quoth.url, quoth.session_of(user))
 
+    lead.api("GET", f"novels/{novel.pk}/consensus/docket/")  # `consensus` times the first comparison.
+
     def get(path: str) -> float:
-        if "suggestions" not in path and "hearing" not in path:
+        if "suggestions" not in path:
             mark_changed(layers[1])  # As if an annotator had just saved, so that nothing comes from a cache.
-        address = path.format(**ids, middle=middle.start, middle_end=middle.end)
+        address = path.format(**ids, middle=middle.start)
         return _timed(lambda: lead.request("GET", address).raise_for_status())
 
     for path in _PAGES:
         print(book.title, path, file=sys.stderr)
         yield (
-            f"GET {path.split('?at=')[0].split('?start=')[0]}",
+            f"GET {path.split('?at=')[0]}",
             statistics.median(get(path) for _ in range(3)),
         )
     base = f"novels/{novel.pk}/"
-    entry = lead.api("GET", f"{base}consensus/docket/")["entries"][0]
-    take = {"type": "Take", "span": entry["span"], "basis": entry["basis"], "side": str(layers[0].pk)}
-    yield (
-        "POST a decision",
-        _timed(
-            partial(lead.api, "POST", f"{base}consensus/actions/", {"label": "Take", "choices": [take]}), 3
-        ),
-    )
-    yield "POST a round", _timed(partial(lead.api, "POST", f"{base}rounds/", {}))
     yield "POST an assignment", _timed(partial(lead.api, "POST", f"{base}assign/", {"annotator": "lead"}))
     sides = matched_sides({"a": gold, "b": second_opinion(gold)})
     yield "Comparison of two layers", _timed(partial(Comparison, book.text, sides, book.chapters), 3)

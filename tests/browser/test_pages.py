@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from annotator.models import Layer
 from annotator.services.consensus.rounds import open_round
+from annotator.services.gold import gold_layer
 from annotator.services.layers import write_layer
 from annotator.services.projects import update_project
 from tests import story
@@ -57,6 +58,7 @@ def test_pages_are_accessible_and_show_markup_as_text(
         f"{novel}insights/": "svg",
         f"{novel}consensus/disputes/?at=0": ".verdict",
         f"{novel}consensus/disputes/": ".character-disputes",
+        gold_layer(marked_up).get_absolute_url(): "mark.gap",
     }
     paths = [
         f"{novel}{name}"
@@ -67,7 +69,7 @@ def test_pages_are_accessible_and_show_markup_as_text(
         *paths,
         "/",
         project,
-        *(f"{project}{name}/" for name in ("upload", "people", "guidelines")),
+        *(f"{project}{name}/" for name in ("upload", "people", "guidelines", "agreement")),
     ):
         assert page.goto(path).ok
         page.wait_for_selector(ready.get(path, "h1"))

@@ -1,6 +1,6 @@
 """The disputes page for an annotator: what a round has revealed to them, and later how they differ from gold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from annotator.agreement.places import present_span
 from annotator.agreement.settlement import Settlement, is_unfinished
 from annotator.agreement.sides import Side
+from annotator.agreement.verdicts import fused
 from annotator.models import Assignment, Layer
 from annotator.models.consensus import Round
 from annotator.models.edits import LoggedChange
 from annotator.scheme import Annotations, Character, InputError, Quotation, Span
 from annotator.services.consensus.blindness import expose
+from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.disputes import (
     GONE,
     DisputeDetail,
@@ -168,19 +170,27 @@ class GoldDisputes:
             wanted = covered & layers.chapters_under([within]) if within else covered
             if not wanted:
                 raise InputError(GONE)
-            window = range(min(wanted), max(wanted) + 1)
-            (own,) = layers.sides(window, [layer])
-            start, end = layers.span_of(window)
-            quotations = read_quotations(layers.gold, start__gte=start, start__lt=end)
-            gaps = novel.cases.filter(outcome="unfinished", chapter__in=wanted).values_list("start", "end")
-            gold = Annotations(
-                tuple(layers.gold_characters.values()), tuple(q for q in quotations if not is_unfinished(q))
-            )
-            sides = [
-                own,
-                Side("gold", "Gold", gold.merged(), layers.gold_survivors, {}, summary.in_gold, True),
-            ]
-            unfinished = [Span(*gap) for gap in gaps]
+            cases = novel.cases.filter(chapter__in=wanted)
+            gaps = [Span(*gap) for gap in cases.filter(outcome="unfinished").values_list("start", "end")]
+            sides = _beside_gold(layers, layer, range(min(wanted), max(wanted) + 1), summary.in_gold)
+            if not within and str(layer.pk) not in summary.aside:  # Then gold differs only in disputes.
+                disputes = [Span(*span) for span in cases.filter(is_dispute=True).values_list("start", "end")]
+                sides = [_narrowed(side, fused(disputes)) for side in sides]
         settlement = Settlement(novel.text, sides, novel.chapters)
         items = (item for item in settlement.comparison.items if item.state == "disputed")
-        return settlement, {item.span for item in items if present_span(unfinished, item.span) is None}
+        return settlement, {item.span for item in items if present_span(gaps, item.span) is None}
+
+
+def _beside_gold(layers: NovelLayers, layer: Layer, window: range, in_gold: list[int]) -> list[Side]:
+    start, end = layers.span_of(window)
+    quotations = read_quotations(layers.gold, start__gte=start, start__lt=end)
+    finished = tuple(quotation for quotation in quotations if not is_unfinished(quotation))
+    gold = Annotations(tuple(layers.gold_characters.values()), finished).merged()
+    own = layers.sides(window, [layer])
+    return [*own, Side("gold", "Gold", gold, layers.gold_survivors, chapters=in_gold, finished=True)]
+
+
+def _narrowed(side: Side, spans: Sequence[Span]) -> Side:
+    """Its unfinished quotations stay, since they tell which chapters it has finished."""
+    kept = (q for q in side.annotations.quotations if q.status != "confirmed" or present_span(spans, q.span))
+    return replace(side, annotations=Annotations(side.annotations.characters, tuple(kept)))
