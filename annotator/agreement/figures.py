@@ -6,7 +6,7 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from annotator.agreement.headline import Headline, headline
+from annotator.agreement.headline import Headline, Scope, headline
 from annotator.agreement.measures import Measure, Unit, measure, measure_patterns, pattern_of
 from annotator.agreement.observations import MEASURED, Observation
 from annotator.agreement.sides import PersonId
@@ -105,14 +105,8 @@ def _by_pair(observations: Iterable[Observation]) -> dict[str, Table]:
 
 
 def figures(
-    observations: Sequence[Observation],
-    chapters: Sequence[str],
-    names: Mapping[PersonId, str],
-    *,
-    blind: bool,
-    corrected: bool = False,
+    observations: Sequence[Observation], chapters: Sequence[str], names: Mapping[PersonId, str], scope: Scope
 ) -> Figures:
-    """`corrected` says that a lead has changed who is who since the blind answers were stored."""
     by_chapter, by_type = defaultdict(list), defaultdict(list)
     for seen in observations:
         by_chapter[f"{seen.chapter + 1}. {chapters[seen.chapter]}"].append(seen)
@@ -123,7 +117,7 @@ def figures(
     )
     overall, unaided = table(observations), table(seen for seen in observations if seen.unaided)
     return Figures(
-        headline(observations, overall, unaided, chapters=len(chapters), blind=blind, corrected=corrected),
+        headline(observations, overall, unaided, scope),
         overall,
         _without_accepted(observations),
         {label: _brief_table(group) for label, group in by_chapter.items()},

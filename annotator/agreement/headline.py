@@ -16,6 +16,15 @@ _COEFFICIENTS = {
 }
 
 
+class Scope(Struct, frozen=True):
+    """What the observations are of."""
+
+    covered: int  # The chapters that two annotators have been through, with speech or without.
+    chapters: int
+    blind: bool
+    corrected: bool = False  # A lead has changed who is who since the blind answers were stored.
+
+
 class Estimate(Struct, frozen=True):
     coefficient: str
     value: float | None  # Undefined where everyone always gives one answer.
@@ -38,11 +47,11 @@ class HeadlineRow(Struct, frozen=True):
 
 class Headline(Struct, frozen=True):
     rows: list[HeadlineRow]
-    covered: int  # The chapters that two annotators have answered.
+    covered: int
     chapters: int
     novels: int
     blind: bool
-    corrected: bool  # A lead has changed who is who since the blind answers were stored.
+    corrected: bool
     methods: str
 
     def table(self) -> Iterator[list[str | int | float]]:
@@ -64,10 +73,7 @@ def headline(
     observations: Sequence[Observation],
     overall: Mapping[str, Measure],
     unaided: Mapping[str, Measure],
-    *,
-    chapters: int,
-    blind: bool,
-    corrected: bool,
+    scope: Scope,
 ) -> Headline:
     rows = []
     for attribute in (each for each in MEASURED if each.kind != "mentions"):
@@ -85,8 +91,8 @@ def headline(
             )
         )
     novels = len({seen.novel for seen in observations})
-    methods = _methods(observations, rows, chapters, blind, corrected) if observations else ""
-    return Headline(rows, _chapters(observations), chapters, novels, blind, corrected, methods)
+    methods = _methods(observations, rows, scope) if observations else ""
+    return Headline(rows, scope.covered, scope.chapters, novels, scope.blind, scope.corrected, methods)
 
 
 def _chapters(observations: Sequence[Observation]) -> int:
@@ -123,9 +129,7 @@ def _estimate(attribute: AttributeDefinition, own: Sequence[Observation], found:
     )
 
 
-def _methods(
-    observations: Sequence[Observation], rows: list[HeadlineRow], chapters: int, blind: bool, corrected: bool
-) -> str:
+def _methods(observations: Sequence[Observation], rows: list[HeadlineRow], scope: Scope) -> str:
     places = [seen for seen in observations if seen.attribute == "span"]
     sizes = sorted({len(seen.answers) for seen in places})
     each = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else sizes[0]
@@ -139,16 +143,17 @@ def _methods(
         f"{name.replace('Observed', 'observed')} for {_listed(own)}" for name, own in by_coefficient.items()
     )
     sentences = [
-        f"{_annotators(places)} annotators labelled {_counted(len(places), 'quotation')} in {covered:,} of the "
-        f"{_counted(chapters, 'chapter')} of {'the novel' if novels == 1 else f'{novels} novels'}, "
+        f"In all, {_annotators(places)} annotators labelled {_counted(len(places), 'quotation')} "
+        f"in {scope.covered:,} of the "
+        f"{_counted(scope.chapters, 'chapter')} of {'the novel' if novels == 1 else f'{novels} novels'}, "
         f"with {each} annotators for each.",
         "Agreement is measured on the answers that each gave before they could see another’s or the gold."
-        if blind
+        if scope.blind
         else "Agreement is measured on their answers as they now stand, which may have changed after discussion.",
         _suggestions(observations, unaided, covered),
         f"We report {'; '.join(used)}.",
         "Characters were matched across annotators by their origin in the draft and their names"
-        + (", and an adjudicator corrected some matches afterwards." if corrected else "."),
+        + (", and an adjudicator corrected some matches afterwards." if scope.corrected else "."),
         "Units are pooled over the novels, and each novel’s characters are categories of their own."
         * (novels > 1),
         f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "

@@ -1,5 +1,7 @@
 """What is recorded beside gold and the annotators' layers, and what is kept from comparing them."""
 
+from typing import Self
+
 from django.db import models
 
 from annotator.models.accounts import User
@@ -107,6 +109,12 @@ class Comment(models.Model):
 # The rest is worked out from the layers and records, and is kept so that only what changes is compared again.
 
 
+class CaseQuerySet(models.QuerySet["StoredCase"]):
+    def gaps(self) -> Self:
+        """Those that gold lacks."""
+        return self.filter(outcome__in=["open", "unfinished"])
+
+
 class StoredCase(models.Model):
     """One line of the lead's list of quotations."""
 
@@ -118,6 +126,8 @@ class StoredCase(models.Model):
     is_dispute = models.BooleanField()  # Or was one.
     confidence = models.FloatField(null=True)  # The suggester's, in a speaker that everyone merely accepted.
     entry = models.TextField()  # As JSON.
+
+    objects = CaseQuerySet.as_manager()
 
     class Meta:
         ordering = ["start"]

@@ -46,10 +46,7 @@ def gold_layer(novel: Novel) -> Layer:
 def current_gold(novel: Novel) -> Work:
     with caught_up(novel) as layers:
         summary, gold = update_gold(novel), read_layer(layers.gold)
-        gaps = [
-            Span(*gap)
-            for gap in novel.cases.filter(outcome__in=["open", "unfinished"]).values_list("start", "end")
-        ]
+        gaps = [Span(*gap) for gap in novel.cases.gaps().values_list("start", "end")]
     finished = Annotations(
         gold.characters, tuple(q for q in gold.quotations if not is_unfinished(q))
     ).merged()

@@ -1,5 +1,6 @@
 """Agreement in a novel or a project: on the stored blind answers, or on the layers as they now are."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from annotator.agreement.comparison import Comparison
 from annotator.agreement.figures import Figures, figures, table
-from annotator.agreement.headline import Headline, headline
+from annotator.agreement.headline import Headline, Scope, headline
 from annotator.agreement.matching import identify
 from annotator.agreement.observations import Observation, observe
 from annotator.agreement.sides import PersonId, Side
@@ -23,7 +24,7 @@ Progress = Callable[[float], object]
 class _Observed(NamedTuple):
     observations: list[Observation]
     names: dict[PersonId, str]
-    corrected: bool
+    scope: Scope
 
 
 def has_blind_answers(novel: Novel) -> bool:
@@ -37,24 +38,26 @@ def has_blind_answers(novel: Novel) -> bool:
 
 
 def figures_of(novel: Novel, *, blind: bool, progress: Progress = lambda done: None) -> Figures:
-    observations, names, corrected = _observed(novel, blind)
+    observations, names, scope = _observed(novel, blind)
     progress(0.5)
     titles = [chapter.title for chapter in novel.chapters]
-    return figures(observations, titles, names, blind=blind, corrected=corrected)
+    return figures(observations, titles, names, scope)
 
 
 def project_headline(novels: Sequence[Novel], progress: Progress = lambda done: None) -> Headline:
     """The blind answers of these novels, pooled."""
     pooled: list[Observation] = []
-    chapters, corrected = 0, False
+    scopes = []
     for at, novel in enumerate(novels):
         observed = _observed(novel, True)
         pooled += [replace(seen, novel=novel.pk) for seen in observed.observations]
-        chapters += len(novel.chapters) if observed.observations else 0
-        corrected |= observed.corrected
+        scopes += [observed.scope] if observed.observations else []
         progress((at + 1) / (len(novels) + 1))
     overall, unaided = table(pooled), table(seen for seen in pooled if seen.unaided)
-    return headline(pooled, overall, unaided, chapters=chapters, blind=True, corrected=corrected)
+    covered, chapters = sum(each.covered for each in scopes), sum(each.chapters for each in scopes)
+    return headline(
+        pooled, overall, unaided, Scope(covered, chapters, True, any(each.corrected for each in scopes))
+    )
 
 
 def _observed(novel: Novel, blind: bool) -> _Observed:
@@ -64,7 +67,11 @@ def _observed(novel: Novel, blind: bool) -> _Observed:
     # Two novels may give one id to different people.
     sides = [replace(side, persons={k: f"{novel.pk}/{v}" for k, v in side.persons.items()}) for side in sides]
     names = {f"{novel.pk}/{who}": name for who, name in names.items()}
-    return _Observed(observe(Comparison(novel.text, sides, novel.chapters)), names, corrected)
+    observations = observe(Comparison(novel.text, sides, novel.chapters))
+    through = Counter(chapter for side in sides if blind or side.finished for chapter in side.chapters or ())
+    covered = {seen.chapter for seen in observations} | {chapter for chapter, n in through.items() if n > 1}
+    scope = Scope(len(covered) if observations else 0, len(novel.chapters), blind, corrected)
+    return _Observed(observations, names, scope)
 
 
 def _blind_sides(layers: NovelLayers) -> tuple[list[Side], bool]:

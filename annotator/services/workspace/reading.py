@@ -4,9 +4,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
 from msgspec import Struct
 
 from annotator.models import Assignment, Layer, User
+from annotator.models.consensus import StoredCase
 from annotator.scheme import Chapter, CharacterId, Span
 from annotator.scheme.coverage import chapter_at
 from annotator.scheme.paragraphs import find_paragraphs
@@ -53,6 +55,7 @@ class ChapterProgress(Struct):
     quotations: int
     finished: int
     flagged: int
+    gaps: int = 0  # In gold: the disputed and unfinished quotations that it lacks.
 
 
 class Overview(Struct, frozen=True):
@@ -83,11 +86,12 @@ def read_chapter(layer: Layer, index: int) -> ChapterView:
     previous = layer.quotations.filter(start__lt=span.start).order_by("-start")[:1]
     inside = layer.quotations.filter(start__gte=span.start, start__lt=span.end).order_by("start")
     rows = quotation_rows(previous) + quotation_rows(inside)
-    unsettled = layer.novel.cases.filter(chapter=index, outcome__in=["open", "unfinished"])
-    gaps = unsettled.values_list("start", "end") if layer.kind == Layer.Kind.GOLD else ()
-    return ChapterView(
-        index, span, span.of(text), find_paragraphs(text, span), rows, [Span(*gap) for gap in gaps]
-    )
+    gaps = [Span(*gap) for gap in _gaps(layer).filter(chapter=index).values_list("start", "end")]
+    return ChapterView(index, span, span.of(text), find_paragraphs(text, span), rows, gaps)
+
+
+def _gaps(layer: Layer) -> QuerySet[StoredCase]:
+    return layer.novel.cases.gaps() if layer.kind == Layer.Kind.GOLD else StoredCase.objects.none()
 
 
 def open_layer(layer: Layer, user: User, at: int | None = None) -> Opening:
@@ -136,4 +140,6 @@ def overview(layer: Layer) -> Overview:
         chapter.flagged += flagged
         spoken[speaker] += 1
     del spoken[""]
+    for index in _gaps(layer).values_list("chapter", flat=True):
+        progress[index].gaps += 1
     return Overview(progress, dict(spoken), likely_duplicates(read_characters(layer)))

@@ -1145,6 +1145,8 @@ export interface components {
             quotations: number;
             finished: number;
             flagged: number;
+            /** @default 0 */
+            gaps: number;
         };
         /** ChapterStarts */
         ChapterStarts: {

@@ -70,7 +70,9 @@ export function AnswerPane({ workspace }: Props) {
         <p class="empty">
           No quotation is chosen.{" "}
           {workspace.editable.value &&
-            "Select spoken words to add one, or press Enter for the next unfinished one."}
+            (workspace.isGold
+              ? "Select spoken words to add one, or click one to correct it."
+              : "Select spoken words to add one, or press Enter for the next unfinished one.")}
         </p>
       </aside>
     );
@@ -93,7 +95,7 @@ export function AnswerPane({ workspace }: Props) {
         )}
       </fieldset>
       {workspace.isGold && quotation.provenance && (
-        <p class="hint clipped">
+        <p class="provenance clipped">
           <a
             href={`${workspace.opening.novel_url}consensus/disputes/?listing=all&at=${startOf(quotation)}`}
             title="See the annotators’ answers"

@@ -43,7 +43,7 @@ function Gaps({ workspace }: Props) {
   const gaps = chapters.gaps.value[index] ?? [];
   return (
     gaps[0] && (
-      <p class="notice warning banner">
+      <p class="notice warning banner gaps">
         In this chapter, {counted(gaps.length, "quotation")} with a dotted line{" "}
         {gaps.length > 1 ? "are" : "is"} disputed or unfinished, and so not in gold.{" "}
         <a href={`${opening.novel_url}consensus/disputes/?listing=all&chapter=${index}&at=${gaps[0][0]}`}>

@@ -14,7 +14,7 @@ function ChapterList({ workspace }: Props) {
   return (
     <ol class="rows" aria-label="Chapters" ref={list}>
       {all.map(({ title, span }, index) => {
-        const { quotations = 0, finished = 0, flagged = 0 } = progress.value[index] ?? {};
+        const { quotations = 0, finished = 0, flagged = 0, gaps = 0 } = progress.value[index] ?? {};
         return (
           <li key={span[0]}>
             <button
@@ -24,9 +24,10 @@ function ChapterList({ workspace }: Props) {
               onClick={() => workspace.openChapter(index)}
             >
               {title}
-              {quotations > 0 && (
+              {quotations + gaps > 0 && (
                 <small>
-                  <progress max={quotations} value={finished} aria-hidden="true" /> {finished} of {quotations}
+                  <progress max={quotations + gaps} value={finished} aria-hidden="true" /> {finished} of{" "}
+                  {quotations + gaps}
                   {flagged > 0 && ` · ⚑ ${flagged}`}
                 </small>
               )}

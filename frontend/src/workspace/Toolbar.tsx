@@ -7,13 +7,12 @@ import { pageCommands, show } from "./workspaceCommands";
 
 function Totals({ workspace }: Props) {
   const progress = workspace.chapters.progress.value;
-  const sum = (count: "finished" | "quotations") =>
+  const sum = (count: "finished" | "quotations" | "gaps") =>
     progress.reduce((total, chapter) => total + (chapter?.[count] ?? 0), 0).toLocaleString("en");
-  return (
-    <span class="muted totals">
-      {progress.every(Boolean) && `${sum("finished")} of ${sum("quotations")} confirmed`}
-    </span>
-  );
+  const words = workspace.isGold
+    ? `${sum("quotations")} in gold, ${sum("gaps")} to settle`
+    : `${sum("finished")} of ${sum("quotations")} confirmed`;
+  return <span class="muted totals">{progress.every(Boolean) && words}</span>;
 }
 
 export function Toolbar({ workspace }: Props) {
@@ -74,11 +73,11 @@ function Cell({ workspace, first, stop }: Props & { first: number; stop: number 
   // As text, so that the cell is drawn again only when one of these changes.
   const facts = useComputed(() => {
     const own = chapters.progress.value.slice(first, stop);
-    const sum = (count: "quotations" | "finished" | "flagged") =>
+    const sum = (count: "quotations" | "finished" | "flagged" | "gaps") =>
       own.reduce((n, c) => n + (c?.[count] ?? 0), 0);
     const { index } = chapters.open.value;
     return [
-      sum("quotations"),
+      sum("quotations") + sum("gaps"),
       sum("finished"),
       sum("flagged"),
       Number(first <= index && index < stop),

@@ -47,7 +47,8 @@ export class Chapters {
       if (!this.passages.has(index)) return this.overview.value?.chapters[index];
       const own = stored.filter((quotation) => holds(span, startOf(quotation)));
       const flagged = own.filter((quotation) => quotation.flagged).length;
-      return { quotations: own.length, finished: own.filter(isFinished).length, flagged };
+      const gaps = this.gaps.value[index]?.length ?? 0;
+      return { quotations: own.length, finished: own.filter(isFinished).length, flagged, gaps };
     });
   });
 

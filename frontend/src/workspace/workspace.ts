@@ -5,7 +5,7 @@ import { Cast, peopleOf } from "../answer/cast";
 import { type Context, withAddressees } from "../answer/corrections";
 import { isFinished } from "../answer/status";
 import type { Schemas, Span } from "../api/types";
-import { holds, spanOf } from "../text/spans";
+import { holds, overlaps, spanOf } from "../text/spans";
 import { Chapters, startOf } from "./chapters";
 import { type LayerApi, layerApi } from "./layerApi";
 import { Live } from "./live";
@@ -59,7 +59,11 @@ export class Workspace {
         this.commit(label, { quotations: byId([quotation]), characters: byId(added) }),
     });
     this.settleAt(opening.at);
-    this.found.value = opening.chapter.gaps.find(([start]) => start === opening.at) ?? null;
+    const gap = opening.chapter.gaps.find(([start]) => start === opening.at);
+    if (gap && !this.inChapter.value.some((quotation) => overlaps(spanOf(quotation), gap))) {
+      this.pick(null); // Or the keys would act on its neighbour.
+      this.found.value = gap;
+    }
   }
 
   readonly cast = computed(
@@ -169,7 +173,11 @@ export class Workspace {
   /** To the next (1) or previous (-1) quotation, across chapters. */
   step(direction: 1 | -1): void {
     const [own, { index }] = [this.inChapter.value, this.chapters.open.value];
-    const next = own[own.findIndex(({ id }) => id === this.currentId.value) + direction];
+    const from = this.current.value ? startOf(this.current.value) : (this.found.value?.[0] ?? -1);
+    const next =
+      direction > 0
+        ? own.find((other) => startOf(other) > from)
+        : own.findLast((other) => startOf(other) < from);
     if (next) this.pick(next.id);
     else if (this.chapters.all[index + direction]) {
       this.inChapterAt(index + direction, () =>
