@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from annotator.agreement.comparison import Comparison, Item
 from annotator.agreement.persons import Entries
-from annotator.agreement.sides import Side, cores, overlap
+from annotator.agreement.sides import Answer, Side, cores, overlap
 from annotator.scheme import CharacterId, Quotation, Span
+from annotator.scheme.attributes import SINGLE_VALUED
 
 Basis = dict[str, str]  # For each side, a digest of its answers.
 
@@ -77,21 +78,22 @@ def basis_of_item(comparison: Comparison, item: Item, parts: Collection[Span]) -
     """What each side says of these words of an item. It names a side's own entries, so a rename is no change."""
     basis = {}
     for side in item.heard:
-        answers = [
-            (
-                answer.parts,
-                answer.given.speaker,
-                sorted(answer.given.addressees),
-                answer.given.type,
-                answer.values["referring_expression"],
-                sorted([(mention.span, sorted(mention.referents)) for mention in answer.given.mentions]),
-            )
-            for answer in item.answers[side]
-            if overlap(answer.parts, parts)
-        ]
+        answers = [_as_given(answer) for answer in item.answers[side] if overlap(answer.parts, parts)]
         if answers or side in item.removed:
             basis[comparison.sides[side].key] = digest(answers)
     return basis
+
+
+def _as_given(answer: Answer) -> list[object]:
+    """Stored verdicts hold digests of this, so a change to its shape would list them all for another look."""
+    values: list[object] = []
+    for attribute in SINGLE_VALUED:
+        value = getattr(answer.given, attribute.fields[0])
+        if attribute.kind == "words":
+            value = answer.values[attribute.name]
+        values.append(sorted(value) if attribute.kind == "people" else value)
+    mentions = sorted([(mention.span, sorted(mention.referents)) for mention in answer.given.mentions])
+    return [answer.parts, *values, mentions]
 
 
 def basis_of_person(sides: Iterable[Side], entries: Entries) -> Basis:

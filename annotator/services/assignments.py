@@ -73,7 +73,9 @@ def adopt_work(
         if annotator:
             _check_available(novel, annotator, everything)
             return _add_layer(layers, annotator.username, annotations, everything, annotator)
-        assignment = _add_layer(layers, name[:200], annotations, chapters or everything, None)
+        annotated = {chapter_at(novel.chapters, quotation.span.start) for quotation in annotations.quotations}
+        covered = sorted(annotated.union(chapters)) if chapters else everything
+        assignment = _add_layer(layers, name[:200], annotations, covered, None)
         submit_assignment(assignment)
         return assignment
 
@@ -142,10 +144,13 @@ def reassign(assignment: Assignment, annotator: User) -> None:
     """Hand a layer, with the work so far, to someone who has not annotated those chapters."""
     with locked(assignment.layer.novel) as layers:
         layer = _as_it_is(layers, assignment)
-        _check_available(
-            layers.novel, annotator, range(assignment.first_chapter, assignment.last_chapter + 1)
-        )
+        chapters = range(assignment.first_chapter, assignment.last_chapter + 1)
+        _check_available(layers.novel, annotator, chapters)
         record_review(layers, annotator)
+        # Work from a file may have skipped some of them.
+        Coverage.objects.bulk_create(
+            [Coverage(layer=layer, chapter=n) for n in chapters], ignore_conflicts=True
+        )
         if layer.owner:
             expose(layers, layer.owner, chapters_with_work(layer), layer)
         store_blind_answers(layers, layer, seen_by(annotator, layer))

@@ -9,10 +9,10 @@ from annotator.agreement.matching import matched_sides
 from annotator.agreement.persons import compare_lists
 from annotator.agreement.settlement import is_unfinished
 from annotator.models import Layer, Novel, StoredQuotation
+from annotator.models.consensus import GoldRecord
 from annotator.scheme import Annotations, Span
 from annotator.scheme.coverage import chapter_at
 from annotator.services.consensus.following import caught_up, update_gold
-from annotator.services.consensus.gold_edits import FOLLOWING
 from annotator.services.layers import read_layer
 
 
@@ -28,14 +28,13 @@ class Work:
 
 def has_gold(novel: Novel) -> bool:
     """Whether there can be any yet. This is much quicker than bringing it up to date."""
-    layers = list(novel.layers.filter(kind__in=[Layer.Kind.GOLD, Layer.Kind.ANNOTATOR]))
-    if any(
-        layer.kind == Layer.Kind.GOLD and layer.edits.exclude(by=None, label=FOLLOWING).exists()
-        for layer in layers
-    ):
+    if GoldRecord.objects.filter(layer__novel=novel).exclude(key__startswith="link:").exists():
         return True
     answers = StoredQuotation.objects.filter(status="confirmed")
-    return sum(answers.filter(layer=layer).exists() for layer in layers if layer.kind != Layer.Kind.GOLD) > 1
+    return (
+        sum(answers.filter(layer=layer).exists() for layer in novel.layers.filter(kind=Layer.Kind.ANNOTATOR))
+        > 1
+    )
 
 
 def gold_layer(novel: Novel) -> Layer:

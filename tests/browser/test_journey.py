@@ -189,8 +189,8 @@ def test_three_people_take_ten_chapters_through_two_rounds_to_gold(quoth, new_pa
     with lead.expect_download() as download:
         lead.get_by_role("button", name="Download").click()
     with zipfile.ZipFile(download.value.path()) as archive:
-        gold = pd.read_csv(archive.open("JaneEyreAnAutobiography/quotation_info.csv"))
-        left_out = archive.read("JaneEyreAnAutobiography/LEFT-OUT.txt").decode()
+        gold = pd.read_csv(archive.open("JaneEyre/quotation_info.csv"))
+        left_out = archive.read("JaneEyre/LEFT-OUT.txt").decode()
     assert (len(gold), gold.speaker.isna().sum(), "The Stranger" in set(gold.speaker)) == (total - 1, 0, True)
     assert f"Not complete: {titles[0]}" in left_out or f"Not complete: {titles[10]}" in left_out
     assert speaker_agreement(lead, novel) == blind

@@ -24,7 +24,6 @@ from annotator.services.workspace.edits import (
     write_rows,
 )
 
-FOLLOWING = "Follow the annotators"
 Kind = Literal["character", "quotation", "record"]
 
 
@@ -84,7 +83,7 @@ class GoldEdit:
     def follow(self) -> None:
         """Write it as nobody's edit."""
         if self:
-            self.write(FOLLOWING, None, undoable=False)
+            self.write("Follow the annotators", None, undoable=False)
 
     def write(
         self, label: str, by: User | None, *, undoable: bool = True, reverts: uuid.UUID | None = None

@@ -11,7 +11,7 @@ export async function followJob(element: HTMLElement): Promise<void> {
     if (!response?.ok) continue;
     const job: components["schemas"]["Job"] = await response.json();
     if (job.state !== "waiting" && job.state !== "running") break;
-    if (bar) bar.value = job.progress;
+    if (bar && job.progress > 0) bar.value = job.progress;
     if (warning) warning.hidden = job.worker_is_alive;
   }
   if (bar) bar.value = 1;
