@@ -1,0 +1,35 @@
+"""The shortest sequences in which the state machine has found a fault."""
+
+import pytest
+
+from tests.sequences.driver import Driver
+from tests.sequences.model import LEADS
+from tests.sequences.story import CHAPTERS, DRAFTS
+
+LEAD = LEADS[0]
+ENTRIES, SUGGESTED = DRAFTS[0]
+ANSWERS = {key: quote._replace(confirmed=True) for key, quote in SUGGESTED.items()}
+
+
+@pytest.fixture
+def api(db):
+    api = Driver()
+    api.write_draft(DRAFTS[0])
+    return api
+
+
+def annotate(api, user, chapters=CHAPTERS, **changes):
+    terms = {"annotator": user, "first_chapter": chapters[0], "last_chapter": chapters[-1]}
+    layer = str(api.post(LEAD, f"{api.path}/assign", terms).json()["layer"])
+    api.read_layer(user, layer)
+    api.edit(user, layer, {key: q for key, q in ANSWERS.items() if q.chapter in chapters} | changes, {})
+    return layer
+
+
+def gold(api):
+    entries, quotes = api.read_layer(LEAD, api.gold_layer(LEAD))
+    return sorted(quote.recast(lambda who: entries[who].name) for quote in quotes.values())
+
+
+def summary(api):
+    return api.docket(LEAD)["summary"]
