@@ -33,3 +33,11 @@ def gold(api):
 
 def summary(api):
     return api.docket(LEAD)["summary"]
+
+
+def test_importing_one_chapter_keeps_what_is_agreed_in_the_others(api):
+    annotate(api, "ann")
+    annotate(api, "bob")
+    assert summary(api)["settled"] == [0, 1, 2]
+    api.import_gold(LEAD, ENTRIES, {"q0": ANSWERS["q0"]}, [0])
+    assert [min(quote.lines) for quote in gold(api)] == [0, 3, 5, 6]
