@@ -41,3 +41,10 @@ def test_importing_one_chapter_keeps_what_is_agreed_in_the_others(api):
     assert summary(api)["settled"] == [0, 1, 2]
     api.import_gold(LEAD, ENTRIES, {"q0": ANSWERS["q0"]}, [0])
     assert [min(quote.lines) for quote in gold(api)] == [0, 3, 5, 6]
+
+
+def test_a_character_who_has_left_gold_is_nobodys_namesake(api):
+    layers = [annotate(api, "ann"), annotate(api, "bob")]
+    assert summary(api)["open_people"] == 0
+    api.decide(LEAD, {"type": "Move", "entries": [f"{layer}:nora" for layer in layers], "to": None})
+    assert summary(api)["open_people"] == 0

@@ -217,6 +217,9 @@ class _Follower:
         edit, chapters = GoldEdit(self.layers), chapter_counts(self.novel)
         people = settle_people(self.layers, chapters, edit)
         edit.follow()
+        if None in edit.characters.values():  # Whoever has left gold is nobody's namesake any more.
+            self.layers = NovelLayers(self.novel)
+            return self.finish()
         summary = summarise(self.layers, chapters, people)
         self.tally.stamp = current_stamp(self.novel)
         self.tally.summary, self.tally.people = (
