@@ -94,13 +94,15 @@ class Settlement:
         count = len(self._verdicts)
         verdicts = dict(self._verdicts[n] for n in item.regions if n < count)
         decided = tuple(self._decided[n - count] for n in item.regions if n >= count)
-        imported = self._territory.is_imported(item.span.start)
-        outcome, proposed = ("decided", ()) if imported else self._proposal(item)
+        # An annotator's quotation may run into the imported chapters, or out of them.
+        imported = [part for part in item.parts if self._territory.imported.touch(part)]
+        outcome, proposed = ("decided", ()) if len(imported) == len(item.parts) else self._proposal(item)
         if not verdicts and not decided and not imported:
             return Case(item, outcome, proposed)
 
         text = self.comparison.text
         settled = [*(part for verdict in verdicts.values() for part in verdict.parts), *cores(decided, text)]
+        settled += imported
         following = tuple(q for q in proposed if not overlap(cores([q], text), settled))
         settled += cores(following, text)
         is_unsettled = outcome in ("open", "unfinished")
@@ -113,7 +115,7 @@ class Settlement:
             outcome = (
                 "open"  # The annotators join words that the lead has settled to words that they have not.
             )
-        case = Case(item, outcome, following, decided, verdicts, imported)
+        case = Case(item, outcome, following, decided, verdicts, bool(imported))
         return replace(case, reopened=self._needs_another_look(case))
 
     def _proposal(self, item: Item) -> tuple[Outcome, tuple[Quotation, ...]]:

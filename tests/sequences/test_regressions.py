@@ -48,3 +48,12 @@ def test_a_character_who_has_left_gold_is_nobodys_namesake(api):
     assert summary(api)["open_people"] == 0
     api.decide(LEAD, {"type": "Move", "entries": [f"{layer}:nora" for layer in layers], "to": None})
     assert summary(api)["open_people"] == 0
+
+
+@pytest.mark.parametrize(("chapter", "lines"), [(0, [3, 5, 6]), (1, [0, 1, 2, 6])])
+def test_an_import_settles_only_its_own_part_of_a_case(api, chapter, lines):
+    annotate(api, "ann", q2=ANSWERS["q2"]._replace(parts=ANSWERS["q2"].parts + ANSWERS["q3"].parts), q3=None)
+    annotate(api, "bob")
+    annotate(api, "cyd")
+    api.import_gold(LEAD, ENTRIES, {}, [chapter])
+    assert [min(quote.lines) for quote in gold(api)] == lines
