@@ -57,3 +57,9 @@ def test_an_import_settles_only_its_own_part_of_a_case(api, chapter, lines):
     annotate(api, "cyd")
     api.import_gold(LEAD, ENTRIES, {}, [chapter])
     assert [min(quote.lines) for quote in gold(api)] == lines
+
+
+def test_a_dispute_that_runs_into_a_chapter_leaves_it_unsettled(api):
+    annotate(api, "ann", q2=ANSWERS["q2"]._replace(parts=ANSWERS["q2"].parts + ANSWERS["q3"].parts), q3=None)
+    annotate(api, "bob")
+    assert (summary(api)["settled"], summary(api)["with_disputes"]) == ([2], [0, 1])

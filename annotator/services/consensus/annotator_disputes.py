@@ -172,7 +172,7 @@ class GoldDisputes:
             (own,) = layers.sides(window, [layer])
             start, end = layers.span_of(window)
             quotations = read_quotations(layers.gold, start__gte=start, start__lt=end)
-            gaps = novel.cases.filter(outcome="unfinished", chapter__in=wanted).values_list("start", "end")
+            gaps = novel.cases.filter(outcome="unfinished", start__lt=end, end__gt=start)
             gold = Annotations(
                 tuple(layers.gold_characters.values()), tuple(q for q in quotations if not is_unfinished(q))
             )
@@ -180,7 +180,7 @@ class GoldDisputes:
                 own,
                 Side("gold", "Gold", gold.merged(), layers.gold_survivors, {}, summary.in_gold, True),
             ]
-            unfinished = [Span(*gap) for gap in gaps]
+            unfinished = [Span(*gap) for gap in gaps.values_list("start", "end")]
         settlement = Settlement(novel.text, sides, novel.chapters)
         items = (item for item in settlement.comparison.items if item.state == "disputed")
         return settlement, {item.span for item in items if present_span(unfinished, item.span) is None}

@@ -164,9 +164,13 @@ class _Follower:
         )
         StoredCase.objects.bulk_create(rows, batch_size=1000)
         by_chapter = defaultdict(list)
+        running_in: defaultdict[int, set[str]] = defaultdict(set)
         for case in settlement.cases:
             by_chapter[case.item.chapter].append(case)
-        counts = (ChapterCounts.of(by_chapter[chapter], settlement.comparison.sides) for chapter in window)
+            if case.item.span.end > self.novel.chapters[case.item.chapter].span.end:
+                for chapter in self.layers.chapters_under([case.item.span]) - {case.item.chapter}:
+                    running_in[chapter].add(case.outcome)
+        counts = (ChapterCounts.of(by_chapter[n], settlement.comparison.sides, running_in[n]) for n in window)
         ChapterTally.objects.bulk_create(
             [
                 ChapterTally(

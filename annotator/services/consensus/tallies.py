@@ -31,9 +31,10 @@ class ChapterCounts(Struct):
     in_gold: set[PersonId]
     decided_for: set[PersonId]  # Those whom the leads' quotations name.
     with_majority: dict[str, tuple[int, int]]
+    running_in: set[str] = set()  # The outcomes of the cases that begin in an earlier chapter.
 
     @classmethod
-    def of(cls, cases: Sequence[Case], sides: Sequence[Side]) -> "ChapterCounts":
+    def of(cls, cases: Sequence[Case], sides: Sequence[Side], running_in: set[str]) -> "ChapterCounts":
         items = [case.item for case in cases]
         decided = set[PersonId]().union(*(q.characters() for case in cases for q in case.decided))
         speakers = (
@@ -53,11 +54,16 @@ class ChapterCounts(Struct):
             decided.union(*(q.characters() for case in cases for q in case.following)),
             decided,
             with_majority(speakers),
+            running_in,
         )
 
     @property
     def gaps(self) -> int:
         return self.outcomes.get("open", 0) + self.outcomes.get("unfinished", 0)
+
+    @property
+    def is_lacking(self) -> bool:
+        return bool(self.gaps or self.running_in & {"open", "unfinished"})
 
 
 class Summary(Struct, frozen=True):
@@ -122,7 +128,7 @@ def summarise(
         len(chapters),
         sorted(settled),
         [n for n, each in enumerate(chapters) if n in settled or sum(each.outcomes.values()) > each.gaps],
-        [n for n, each in enumerate(chapters) if each.outcomes.get("open")],
+        [n for n, each in enumerate(chapters) if each.outcomes.get("open") or "open" in each.running_in],
         [n for n, each in enumerate(chapters) if each.compared],
         [n for n, each in enumerate(chapters) if each.compared and not each.waiting],
     )
@@ -138,17 +144,16 @@ def _settled(layers: NovelLayers, chapters: Sequence[ChapterCounts]) -> set[int]
     """Those that an import or an annotator covers, and in which gold has no gap."""
     imported = imported_chapters(layers)
     assigned = {n for layer in layers.compared for n in layers.revisions[layer]}
-    settled = {
-        n for n in imported | assigned if not chapters[n].gaps and (n in imported or chapters[n].outcomes)
-    }
+    whole = {n for n, each in enumerate(chapters) if not each.is_lacking}
+    settled = whole & (imported | {n for n in assigned if chapters[n].outcomes})
     if not settled:
         return settled
     # A chapter without speech has nothing to answer, so it is settled once its annotators are through.
     at_work = {n for layer in layers.compared if layer.assignment.blind for n in layers.revisions[layer]}
-    silent = {n for n in assigned if not chapters[n].outcomes}
+    silent = {n for n in assigned & whole if not chapters[n].outcomes}
     settled |= silent if assigned <= settled | silent else silent - at_work
     rest = set(layers.whole_novel) - settled
-    if rest and not rest & assigned and not any(chapters[n].gaps for n in rest) and _are_silent(layers, rest):
+    if rest and not rest & assigned and rest <= whole and _are_silent(layers, rest):
         return settled | rest  # Such as front matter, which nobody need be given.
     return settled
 
