@@ -4,7 +4,7 @@ import pytest
 
 from tests.sequences.driver import Driver
 from tests.sequences.model import LEADS
-from tests.sequences.story import CHAPTERS, DRAFTS
+from tests.sequences.story import CHAPTERS, DRAFTS, WHOLE
 
 LEAD = LEADS[0]
 ENTRIES, SUGGESTED = DRAFTS[0]
@@ -63,3 +63,56 @@ def test_a_dispute_that_runs_into_a_chapter_leaves_it_unsettled(api):
     annotate(api, "ann", q2=ANSWERS["q2"]._replace(parts=ANSWERS["q2"].parts + ANSWERS["q3"].parts), q3=None)
     annotate(api, "bob")
     assert (summary(api)["settled"], summary(api)["with_disputes"]) == ([2], [0, 1])
+
+
+def not_speech(api, lead, line):
+    entry = next(entry for entry in api.docket(lead)["entries"] if entry["span"][0] == WHOLE[line][0])
+    api.decide(lead, {"type": "Ruling", "span": entry["span"], "basis": entry["basis"], "quotations": []})
+
+
+def go_back(api, lead, status, *, redo=False):
+    api.post(lead, f"{api.path}/consensus/step", {"redo": redo}, expect=[status])
+
+
+def test_undoing_an_import_keeps_a_name_that_the_other_lead_has_given(api):
+    annotate(api, "ann")
+    annotate(api, "bob")
+    summary(api)
+    layer = api.gold_layer(LEAD)
+    api.import_gold(LEAD, ENTRIES, ANSWERS, CHAPTERS)
+    entries, quotes = api.read_layer(LEADS[1], layer)
+    who = quotes["q0"].speaker
+    api.edit(LEADS[1], layer, {}, {who: entries[who]._replace(name="The captain")})
+    go_back(api, LEAD, 200)
+    assert gold(api)[0].speaker == "The captain"
+
+
+@pytest.mark.parametrize("was_imported", [False, True])
+def test_undoing_an_import_never_overrules_the_other_lead(api, was_imported):
+    annotate(api, "ann")
+    annotate(api, "bob")
+    summary(api)
+    if was_imported:
+        api.import_gold(LEAD, ENTRIES, ANSWERS, CHAPTERS)
+    api.import_gold(LEAD, ENTRIES, {}, [0, 2])
+    not_speech(api, LEADS[1], 3)
+    go_back(api, LEAD, 409 if was_imported else 200)
+    assert not any(3 in quote.lines for quote in gold(api))
+
+
+def test_a_decision_is_not_redone_over_a_later_import(api):
+    annotate(api, "ann")
+    not_speech(api, LEAD, 0)
+    go_back(api, LEAD, 200)
+    api.import_gold(LEADS[1], ENTRIES, ANSWERS, CHAPTERS)
+    go_back(api, LEAD, 409, redo=True)
+
+
+def test_an_undo_that_would_close_a_circle_of_merges_is_a_conflict(api):
+    api.import_gold(LEAD, ENTRIES, ANSWERS, CHAPTERS)
+    layer = api.gold_layer(LEAD)
+    entries, _ = api.read_layer(LEAD, layer)
+    one, other, _ = entries
+    for lead, who, into in ((LEAD, one, other), (LEAD, one, None), (LEADS[1], other, one)):
+        api.edit(lead, layer, {}, {who: entries[who]._replace(merged_into=into)})
+    go_back(api, LEAD, 409)

@@ -13,7 +13,7 @@ from annotator.scheme import Character, InputError, Quotation, Span
 from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.following import caught_up
 from annotator.services.consensus.gold_edits import GoldEdit, territory_of
-from annotator.services.consensus.records import IMPORTED, RECORD, read_verdicts
+from annotator.services.consensus.records import IMPORTED, RECORD, named_key, read_verdicts
 from annotator.services.layers import read_quotations
 from annotator.services.workspace.edits import StaleEditError, rows_by_key, uses_of
 from annotator.services.workspace.history import revertible
@@ -46,7 +46,10 @@ def _revert(edit: GoldEdit, target: Edit, by: User) -> Span | None:
         hull = Span(min(touched).start, max(span.end for span in touched))
         _revert_quotations(edit, [change for change in changes if change.kind == "quotation"], hull)
     _revert_characters(edit, [change for change in changes if change.kind == "character"])
-    edit.write(target.label, by, reverts=target.uuid)
+    try:
+        edit.write(target.label, by, reverts=target.uuid)
+    except InputError as error:  # It was valid once, so what is in its way came later.
+        raise StaleEditError(_CHANGED) from error
     return min(touched) if touched and IMPORTED not in edit.records else None
 
 
@@ -66,13 +69,20 @@ def _revert_quotations(edit: GoldEdit, changes: list[LoggedChange], hull: Span) 
     text, verdicts = layers.novel.text, read_verdicts(layers.gold, hull)
     others = [verdict for key, verdict in verdicts.items() if key not in edit.records]
     restored = [record for record in edit.records.values() if isinstance(record, Verdict)]
-    if any(map(Territory(others, None, text).decided.touch, territory_of(restored))):
+    theirs, own = Territory(others, None, text), Territory(restored, None, text)
+    if any(map(theirs.decided.touch, territory_of(restored))):
         raise StaleEditError(_CHANGED)
     imported = edit.records.get(IMPORTED, layers.records.imported)
     now = Territory(verdicts.values(), layers.records.imported, text)
-    then = Territory([*others, *restored], imported if isinstance(imported, Imported) else None, text)
+    then = Territory(restored, imported if isinstance(imported, Imported) else None, text)
 
     stored = {quotation.id: quotation for quotation in read_quotations(layers.gold, hull)}
+    decided, changed = Territory(verdicts.values(), None, text), {change.key for change in changes}
+    if any(
+        own.holds(q) and now.holds(q) and not decided.holds(q) and q.id not in changed
+        for q in stored.values()
+    ):
+        raise StaleEditError(_CHANGED)  # It has been imported since.
     edit.quotations |= {key: None for key, q in stored.items() if then.holds(q) and not now.holds(q)}
     rows = rows_by_key(layers.gold.quotations.all(), [change.key for change in changes])
     for change in changes:
@@ -83,6 +93,8 @@ def _revert_quotations(edit: GoldEdit, changes: list[LoggedChange], hull: Span) 
             raise StaleEditError(_CHANGED)
         before = msgspec.json.decode(change.before, type=Quotation) if change.before else None
         if before and then.holds(before):
+            if theirs.holds(before):
+                raise StaleEditError(_CHANGED)
             edit.quotations[change.key] = before
             edit.versions["quotation", change.key] = change.version_before
         elif is_decided:
@@ -100,6 +112,8 @@ def _clear_the_way(edit: GoldEdit, followers: Iterable[Quotation]) -> None:
 def _revert_characters(edit: GoldEdit, changes: list[LoggedChange]) -> None:
     gold, stored = edit.layers.gold, edit.layers.gold_characters
     for change in changes:
+        if change.key in edit.layers.records.named and named_key(change.key) not in edit.records:
+            continue  # They came with an import, and another lead has settled them since.
         edit.characters[change.key] = (
             msgspec.json.decode(change.before, type=Character) if change.before else None
         )
