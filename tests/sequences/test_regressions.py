@@ -116,3 +116,12 @@ def test_an_undo_that_would_close_a_circle_of_merges_is_a_conflict(api):
     for lead, who, into in ((LEAD, one, other), (LEAD, one, None), (LEADS[1], other, one)):
         api.edit(lead, layer, {}, {who: entries[who]._replace(merged_into=into)})
     go_back(api, LEAD, 409)
+
+
+def test_a_lead_is_not_blind_where_gold_has_been_undone(api):
+    api.post(LEAD, f"{api.path}/assign", {"annotator": "ann"})
+    api.import_gold(LEAD, ENTRIES, {"q0": ANSWERS["q0"]}, [0])
+    go_back(api, LEAD, 200)
+    layer = annotate(api, LEADS[1])
+    api.post(LEADS[1], f"layers/{layer}/submission")
+    assert [key for key, _ in api.blind_answers()] == [(layer, 1), (layer, 2)]

@@ -7,10 +7,12 @@ import msgspec
 from msgspec.structs import replace
 
 from annotator.models import Coverage, Layer, Novel, StoredQuotation, User
-from annotator.scheme import Annotations, Span
+from annotator.models.edits import LoggedChange
+from annotator.scheme import Annotations
 from annotator.scheme.coverage import chapter_at
 from annotator.services.consensus.comparing import NovelLayers, given_in, locked
-from annotator.services.consensus.records import read_verdicts
+from annotator.services.consensus.gold_edits import territory_of
+from annotator.services.consensus.records import RECORD
 from annotator.services.layers import read_quotations
 
 
@@ -67,9 +69,11 @@ def chapters_with_work(layer: Layer) -> set[int]:
     rows = StoredQuotation.objects.filter(layer=layer).exclude(status="suggested")
     starts = [*rows.values_list("start", flat=True)]
     if layer.kind == Layer.Kind.GOLD:
-        starts += (
-            verdict.parts[0].start for verdict in read_verdicts(layer, Span(0, layer.novel.length)).values()
-        )
+        # What has been undone or replaced could be read until then, so the log counts too.
+        logged = LoggedChange.objects.filter(edit__layer=layer, kind="record").exclude(after="")
+        values = [*layer.records.values_list("value", flat=True), *logged.values_list("after", flat=True)]
+        for span in territory_of(map(RECORD.decode, set(values))):
+            starts += (max(span.start, c.span.start) for c in layer.novel.chapters if c.span.overlaps(span))
     edited = Coverage.objects.filter(layer=layer, revision__gt=0).values_list("chapter", flat=True)
     return {chapter_at(layer.novel.chapters, start) for start in starts}.union(edited)
 
