@@ -170,9 +170,11 @@ class GoldDisputes:
             wanted = covered & layers.chapters_under([within]) if within else covered
             if not wanted:
                 raise InputError(GONE)
-            cases = novel.cases.filter(chapter__in=wanted)
+            window = range(min(wanted), max(wanted) + 1)
+            start, end = layers.span_of(window)
+            cases = novel.cases.filter(start__lt=end, end__gt=start)
             gaps = [Span(*gap) for gap in cases.filter(outcome="unfinished").values_list("start", "end")]
-            sides = _beside_gold(layers, layer, range(min(wanted), max(wanted) + 1), summary.in_gold)
+            sides = _beside_gold(layers, layer, window, summary.in_gold)
             if not within and str(layer.pk) not in summary.aside:  # Then gold differs only in disputes.
                 disputes = [Span(*span) for span in cases.filter(is_dispute=True).values_list("start", "end")]
                 sides = [_narrowed(side, fused(disputes)) for side in sides]
