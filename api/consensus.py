@@ -54,6 +54,7 @@ class NewRound(Struct):
 
 class NewStep(Struct):
     redo: bool = False
+    past_conflicts: bool = False  # Go on to the first step that no other lead has overtaken.
 
 
 class RoundFacts(Struct):
@@ -120,8 +121,10 @@ class StepView(ConsensusView):
     @extend_schema(request=NewStep, responses={200: undoing.Stepped, 409: EditConflict})
     def post(self, request: Request, pk: int) -> Response:
         """Undo your latest change to gold, or redo it. 409 if another lead has changed the same since."""
-        novel = self.novel()
-        return Response(undoing.step(novel, caller(request), redo=read_body(request, NewStep).redo))
+        novel, terms = self.novel(), read_body(request, NewStep)
+        return Response(
+            undoing.step(novel, caller(request), redo=terms.redo, past_conflicts=terms.past_conflicts)
+        )
 
 
 class RoundsView(ConsensusView):

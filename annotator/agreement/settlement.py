@@ -83,7 +83,7 @@ class Settlement:
     def basis(self, case: Case) -> Basis:
         """What a lead sees of a case. It differs once an annotator or a lead has changed anything there."""
         item = case.item
-        answers = basis_of_item(self.comparison, item, item.parts)
+        answers = basis_of_item(self.comparison, item, item.parts, linked=False)
         keys = [self.comparison.sides[side].key for side in item.heard]
         if not case.verdicts and not case.decided:
             return {key: answers.get(key, "") for key in keys}
@@ -112,9 +112,7 @@ class Settlement:
         elif all(overlap([part], settled) for part in cores(answered, text)):
             outcome = "decided"
         elif not is_unsettled:
-            outcome = (
-                "open"  # The annotators join words that the lead has settled to words that they have not.
-            )
+            outcome = "open"  # They join words that the lead has settled to words that are not.
         case = Case(item, outcome, following, decided, verdicts, bool(imported))
         return replace(case, reopened=self._needs_another_look(case))
 
@@ -165,8 +163,9 @@ def _kept_apart(cases: list[Case], text: str) -> list[Case]:
 
 
 def _clashing(cases: list[Case]) -> list[int]:
-    parts = [[part for q in (*case.decided, *case.following) for part in q.parts] for case in cases]
-    return [at for group in overlapping(parts) if len(group) > 1 for at in group if cases[at].following]
+    owners = [(at, q.parts) for at, case in enumerate(cases) for q in (*case.decided, *case.following)]
+    groups = (group for group in overlapping([parts for _, parts in owners]) if len(group) > 1)
+    return [at for at in {owners[member][0] for group in groups for member in group} if cases[at].following]
 
 
 def is_unfinished(quotation: Quotation) -> bool:

@@ -37,6 +37,7 @@ class Side(Struct, frozen=True):
     finished: bool = False  # Its annotator has said that they are done.
     given: Given | None = None  # Work that was done elsewhere has none.
     unaided: Collection[int] = ()  # The chapters in which no answers were suggested.
+    links: Mapping[CharacterId, PersonId] | None = None  # Its persons as stored, before any merges.
 
 
 class Marked(Struct, frozen=True, gc=False):

@@ -2,14 +2,14 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 from msgspec import Struct
 
 from annotator.agreement.comparison import Comparison, Item
 from annotator.agreement.persons import Entries
-from annotator.agreement.sides import Answer, Side, cores, overlap
+from annotator.agreement.sides import Answer, PersonId, Side, cores, overlap
 from annotator.scheme import CharacterId, Quotation, Span
 from annotator.scheme.attributes import SINGLE_VALUED
 
@@ -74,25 +74,35 @@ def fused(spans: Iterable[Span]) -> tuple[Span, ...]:
     return tuple(result)
 
 
-def basis_of_item(comparison: Comparison, item: Item, parts: Collection[Span]) -> Basis:
-    """What each side says of these words of an item. It names a side's own entries, so a rename is no change."""
+def basis_of_item(
+    comparison: Comparison, item: Item, parts: Collection[Span], *, linked: bool = True
+) -> Basis:
+    """What each side says of these words of an item. A rename is no change, nor is a merge in gold.
+
+    If it is `linked`, it changes when a lead parts one of the entries that it names from their person.
+    """
     basis = {}
-    for side in item.heard:
-        answers = [_as_given(answer) for answer in item.answers[side] if overlap(answer.parts, parts)]
-        if answers or side in item.removed:
-            basis[comparison.sides[side].key] = digest(answers)
+    for number in item.heard:
+        side = comparison.sides[number]
+        links = side.links if linked else None
+        answers = [
+            _as_given(answer, links) for answer in item.answers[number] if overlap(answer.parts, parts)
+        ]
+        if answers or number in item.removed:
+            basis[side.key] = digest(answers)
     return basis
 
 
-def _as_given(answer: Answer) -> list[object]:
+def _as_given(answer: Answer, links: Mapping[CharacterId, PersonId] | None) -> list[object]:
     """Stored verdicts hold digests of this, so a change to its shape would list them all for another look."""
+    given = answer.given.recast(links.__getitem__) if links else answer.given
     values: list[object] = []
     for attribute in SINGLE_VALUED:
-        value = getattr(answer.given, attribute.fields[0])
+        value = getattr(given, attribute.fields[0])
         if attribute.kind == "words":
             value = answer.values[attribute.name]
         values.append(sorted(value) if attribute.kind == "people" else value)
-    mentions = sorted([(mention.span, sorted(mention.referents)) for mention in answer.given.mentions])
+    mentions = sorted([(mention.span, sorted(mention.referents)) for mention in given.mentions])
     return [answer.parts, *values, mentions]
 
 

@@ -88,6 +88,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('chapter', models.PositiveIntegerField()),
                 ('given', models.TextField(blank=True)),
+                ('unaided', models.BooleanField(default=False)),
                 ('revision', models.PositiveIntegerField(default=0)),
                 ('blind', models.BooleanField(default=True)),
                 ('layer', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='coverage', to='annotator.layer')),
@@ -101,7 +102,6 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('chapters', models.JSONField()),
-                ('layer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotator.layer')),
                 ('novel', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='exposures', to='annotator.novel')),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],

@@ -45,9 +45,6 @@ class Exposure(models.Model):
 
     novel = models.ForeignKey(Novel, models.CASCADE, related_name="exposures")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    layer = models.ForeignKey(
-        Layer, models.CASCADE, null=True, related_name="+"
-    )  # If it was just this one's.
     chapters = models.JSONField()
 
     def __str__(self) -> str:

@@ -99,6 +99,7 @@ class Coverage(models.Model):
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="coverage", db_index=False)
     chapter = models.PositiveIntegerField()
     given = models.TextField(blank=True)  # As JSON, the draft's spans. Work done elsewhere has none.
+    unaided = models.BooleanField(default=False)  # Nothing but those spans was suggested there.
     revision = models.PositiveIntegerField(default=0)  # Rises with every edit there.
     blind = models.BooleanField(default=True)  # Answers given there from now on count as blind.
 

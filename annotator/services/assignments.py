@@ -93,7 +93,7 @@ def _add_layer(
     if annotator:
         record_review(layers, annotator)
     layer = create_layer(novel, Layer.Kind.ANNOTATOR, name, annotations, owner=annotator)
-    seen = seen_by(annotator, layer) if annotator else set()
+    seen = seen_by(annotator, novel) if annotator else set()
     by_chapter = defaultdict(list)
     for quotation in annotations.quotations:
         by_chapter[chapter_at(novel.chapters, quotation.span.start)].append(quotation)
@@ -101,9 +101,14 @@ def _add_layer(
     def given(chapter: int) -> str:
         return msgspec.json.encode(Given.of(by_chapter[chapter], novel.text)).decode() if annotator else ""
 
+    def is_unaided(chapter: int) -> bool:
+        """Only English has live suggestions, but a draft may have been imported with answers."""
+        is_blank = novel.language != "en" and not any(quotation.speaker for quotation in by_chapter[chapter])
+        return chapter in unaided or is_blank
+
     Coverage.objects.bulk_create(
-        Coverage(layer=layer, chapter=chapter, given=given(chapter), blind=chapter not in seen)
-        for chapter in chapters
+        Coverage(layer=layer, chapter=n, given=given(n), unaided=is_unaided(n), blind=n not in seen)
+        for n in chapters
     )
     return Assignment.objects.create(
         layer=layer, first_chapter=chapters[0], last_chapter=chapters[-1], unaided_chapters=list(unaided)
@@ -151,9 +156,11 @@ def reassign(assignment: Assignment, annotator: User) -> None:
         Coverage.objects.bulk_create(
             [Coverage(layer=layer, chapter=n) for n in chapters], ignore_conflicts=True
         )
-        if layer.owner:
-            expose(layers, layer.owner, chapters_with_work(layer), layer)
-        store_blind_answers(layers, layer, seen_by(annotator, layer))
+        # The work so far is stored as its author's. From here on, each of the two knows another's answers.
+        begun = chapters_with_work(layer)
+        for user in filter(None, (layer.owner, annotator)):
+            expose(layers, user, begun)
+        store_blind_answers(layers, layer, seen_by(annotator, layers.novel))
         assignment.layer.owner, assignment.layer.name = annotator, annotator.username
         assignment.layer.save(update_fields=["owner", "name"])
         assignment.blind = True

@@ -131,17 +131,23 @@ def _store_annotations(novel: Novel, reading: Reading, found: Annotations, role:
         layer = found if terms.annotator else found.as_finished()
         name, chapters = reading.folder or reading.name or "Imported", _covered(novel, reading, layer)
         adopt_work(novel, layer, name=name, annotator=terms.annotator, chapters=chapters)
+        _note_seen(novel, None if terms.by == terms.annotator else terms.by, chapters)
     else:
         gold = _as_gold(found.as_finished(), reading.report)
         chapters = _covered(novel, reading, gold)
         # A command's import is the first lead's, so that someone can undo it.
         first_lead = User.objects.filter(memberships__project=novel.project, memberships__role="lead").first()
         import_gold(novel, gold, chapters, terms.by or first_lead, replacing=terms.replace_gold)
-        if terms.by:  # A lead who annotates has now seen gold.
-            with locked(novel) as layers:
-                expose(layers, terms.by, chapters)
+        _note_seen(novel, terms.by, chapters)
         if len(chapters) < len(novel.chapters):
             reading.report.read.append(f"it covers {len(chapters)} of {len(novel.chapters)} chapters")
+
+
+def _note_seen(novel: Novel, importer: User | None, chapters: list[int]) -> None:
+    """A lead who annotates can read the answers in a file that they import."""
+    if importer:
+        with locked(novel) as layers:
+            expose(layers, importer, chapters)
 
 
 def _covered(novel: Novel, reading: Reading, annotations: Annotations) -> list[int]:

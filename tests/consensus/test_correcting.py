@@ -18,6 +18,7 @@ from annotator.services.gold import gold_layer
 from annotator.services.imports import Terms, import_annotations, import_novels
 from tests import story
 from tests.conftest import edit
+from tests.consensus.desk import confirm
 
 RAIN = story.span("shook the rain")
 
@@ -156,3 +157,26 @@ def test_the_suggesters_output_is_imported_as_a_draft(db, tmp_path, monkeypatch)
     novel = Novel.objects.get()
     assert [layer.kind for layer in novel.layers.all()] == [Layer.Kind.DRAFT]
     assert "stored as the draft" in msgspec.json.encode(novel.import_report).decode()
+
+
+def test_adding_what_another_lead_has_since_called_not_speech_is_a_conflict(desk, other_desk, pair):
+    path = f"/api/layers/{gold_layer(desk.novel).pk}/"
+    seen = desk.api.get(path).json()["chapter"]["seen"]
+    other_desk.rule("q2", [])
+    added = Quotation(
+        "new", (story.span("Then she"),), desk.person("Nora")["id"], type="Implicit", confirmed=True
+    )
+    change = {"kind": "quotation", "key": "new", "base": None, "value": msgspec.to_builtins(added)}
+    edit = {"id": str(uuid.uuid4()), "label": "Add", "changes": [change], "seen": seen}
+    assert (desk.api.post(f"{path}edits/", edit).status_code, desk.in_gold("q2")) == (409, None)
+    seen = desk.api.get(path).json()["chapter"]["seen"]
+    assert desk.api.post(f"{path}edits/", edit | {"seen": seen}).status_code == 204
+
+
+def test_matching_an_imported_character_takes_their_quotations_off_the_list(desk, layer_a):
+    confirm(layer_a)
+    renamed = (replace(c, name="Eleanor") if c.id == "nora" else c for c in story.ANSWERS.characters)
+    import_as_gold(desk, replace(story.ANSWERS, characters=tuple(renamed)))
+    assert desk.state("q4") == "decided again"
+    desk.act({"type": "Move", "entries": [desk.person("Eleanor")["id"]], "to": desk.person("Nora")["id"]})
+    assert desk.state("q4") == "decided"

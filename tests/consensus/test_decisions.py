@@ -247,3 +247,65 @@ def test_neighbours_that_both_claim_the_punctuation_between_them_are_kept_apart(
     desk.rule(late[0].span, [replace(late[0], speaker=f"{first.pk}:captain")])
     one, other = desk.gold.quotations
     assert (one.parts, other.parts[0].of(story.TEXT)) == (late[0].parts, 'she said, "but')
+
+
+def test_undoing_a_match_after_the_annotators_have_made_it_too(desk, pair):
+    for layer in pair:
+        change(layer, {"q4": {"speaker": "maid"}}, {"maid": Character("maid", "The maid")})
+    desk.act({"type": "Move", "entries": [desk.person("The maid")["id"]], "to": desk.person("Nora")["id"]})
+    assert desk.speaker("q4") == "Nora"
+    for layer in pair:
+        change(layer, characters={"maid": {"merged_into": "nora"}})
+    desk.undo()
+    assert (desk.speaker("q4"), desk.names()) == ("Nora", EVERYONE)
+
+
+def test_parting_an_entry_lists_the_decisions_that_rest_on_it(desk, pair):
+    desk.take("q2", pair[1])
+    move = {
+        "type": "Move",
+        "entries": [f"{pair[1].pk}:wife"],
+        "to": None,
+        "person": desk.person("Mrs. Hale")["id"],
+    }
+    desk.act(move)
+    assert (desk.state("q2"), desk.speaker("q2")) == ("decided again", "Mrs. Hale")
+    desk.act(move | {"to": f"{pair[0].pk}:nora"}, status=[409])
+
+
+def test_a_decided_half_and_a_following_half_never_share_their_comma(desk, pair, add_annotator):
+    confirm(assign_novel(desk.novel, add_annotator("third")).layer)
+    q0, comma = story.ANSWERS.quotations[0], story.span(", Nora").start
+
+    def split(cut):
+        for layer in pair:
+            head, tail = (Span(q0.span.start, cut),), (Span(cut, q0.span.end),)
+            change(
+                layer,
+                {
+                    key: replace(q0, id=key, parts=own, mentions=())
+                    for key, own in (("q0", head), ("t", tail))
+                },
+            )
+
+    split(comma + 1)
+    desk.edit_gold({desk.in_gold("q0").id: {"type": "Anaphoric"}})
+    split(comma)
+    assert [q.parts[0].of(story.TEXT) for q in desk.gold.quotations[:2]] == ["Have you seen the key,", "Nora"]
+
+
+def test_a_lead_can_undo_past_a_step_that_the_other_has_overtaken(desk, other_desk, pair):
+    desk.rule("q0", [])
+    desk.take("q2", pair[0])
+    other_desk.take("q2", pair[1])
+    desk.undo(status=[409])
+    desk.post("consensus/step/", {"past_conflicts": True})
+    assert (desk.state("q0"), desk.speaker("q2")) == ("agreed", "Mrs. Hale")
+    desk.post("consensus/step/", {"past_conflicts": True}, status=[400])
+
+
+def test_an_undo_cannot_set_the_last_annotator_aside(desk, other_desk, pair):
+    for aside in (True, False):
+        desk.set_aside(pair[0], aside)
+    other_desk.set_aside(pair[1])
+    desk.undo(status=[409])

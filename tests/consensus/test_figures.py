@@ -6,6 +6,7 @@ import io
 import pytest
 from msgspec.structs import replace
 
+from annotator.models import Novel
 from annotator.scheme import Chapter, Mention, Span
 from annotator.services.assignments import adopt_work, assign_novel
 from annotator.services.layers import write_draft
@@ -125,3 +126,16 @@ def test_a_long_novel_is_assigned_with_a_tenth_of_its_chapters_unaided(
         assign_novel(desk.novel, user, aid="tenth").unaided_chapters for user in (annotator_a, annotator_b)
     )
     assert ([chapter // 10 for chapter in first], first) == ([0, 1, 2], second)
+
+
+@pytest.mark.parametrize(("assigned_in", "now_in"), [("fr", "fr"), ("en", "fr")])
+def test_suggested_answers_never_count_as_none_whatever_the_language(
+    desk, add_annotator, assigned_in, now_in
+):
+    novel = Novel.objects.filter(pk=desk.novel.pk)
+    novel.update(language=assigned_in)
+    for name in "ab":
+        confirm(layer := assign_novel(desk.novel, add_annotator(name)).layer)
+        submit(layer)
+    novel.update(language=now_in)
+    assert rows(desk.blind()["headline"])["speaker"]["unaided"] is None

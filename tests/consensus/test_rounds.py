@@ -204,3 +204,24 @@ def test_a_report_gives_spans_in_words_and_genders_beside_names(desk, pair):
     rows = desk.pages.get(f"/novels/{desk.novel.pk}/consensus/reports/0.csv").content.decode()
     assert '"Nora (male)","Nora (female)"' in rows
     assert '"“Have you seen”","“Have you seen the key, Nora?”"' in rows
+
+
+def test_work_that_is_handed_on_is_blind_as_its_authors(desk, layer_a, layer_b, add_annotator):
+    confirm(layer_a)
+    confirm(layer_b, "q0", "q1", "q2", q2={"speaker": "wife"})
+    reassign(layer_b.assignment, add_annotator("heir"))
+    confirm(layer_b, q2={"speaker": "captain"})
+    submit(layer_a, layer_b)
+    speakers = {pair: table["speaker"] for pair, table in desk.blind()["by_pair"].items()}
+    assert {pair: (each["n"], round(each["observed"], 2)) for pair, each in speakers.items()} == {
+        "annotator-a and annotator-b": (3, 0.67),
+        "annotator-a and heir": (2, 1),
+    }
+
+
+def test_an_imported_layer_with_an_annotators_name_is_someone_else(desk, annotator_a):
+    adopt_work(desk.novel, story.ANSWERS, name=annotator_a.username)
+    own = assign_novel(desk.novel, annotator_a).layer
+    confirm(own)
+    submit(own)
+    assert blind_speakers(desk) == (5, 1)

@@ -145,7 +145,7 @@ class NovelUpgrade:
             for case, round in zip(settlement.cases, self.rounds_of_agreement(settlement), strict=True)
             for quotation in settlement.quotations(case, round) or ()
         ]
-        found.sort(key=lambda pair: pair[0].parts)
+        found, lapsed = self.kept_apart(sorted(found, key=lambda pair: pair[0].parts))
         listed = settlement.listed(quotation for quotation, _ in found)
         ids = {character.id: f"person{number}" for number, character in enumerate(settlement.characters())}
         if imported:
@@ -168,7 +168,7 @@ class NovelUpgrade:
             own = replace(quotation.recast(ids.__getitem__), id=f"q{number}")
             add("quotation", own.id, own, case.decision if case.outcome == "decided" else None)
         for number, case in enumerate(case for case in settlement.cases if case.outcome == "decided"):
-            if verdict := self.verdict(settlement, case):
+            if case.item.span not in lapsed and (verdict := self.verdict(settlement, case)):
                 add("record", f"verdict:{number}", verdict, case.decision)
         namings = {
             comparison.person_of.get(d.choice.person): d
@@ -188,6 +188,23 @@ class NovelUpgrade:
                 accepted = {"type": "Accepted", "side": side, "by": decision.by, "round": decision.round}
                 add("record", "accepted", accepted, decision)
         return items, made_by
+
+    def kept_apart(
+        self, found: list[tuple[Quotation, Case]]
+    ) -> tuple[list[tuple[Quotation, Case]], set[Span]]:
+        """0.1.0 could put the same words in gold twice. The latest decision keeps them, and the other case lapses."""
+
+        def rank(case: Case) -> int:
+            return self.action_of[id(case.decision)].pk if case.outcome == "decided" else 0
+
+        spoken, lapsed = bytearray(len(self.text)), set()
+        for quotation, case in sorted(found, key=lambda pair: -rank(pair[1])):
+            if any(spoken.find(1, *part) >= 0 for part in quotation.parts):
+                lapsed.add(case.item.span)
+                continue
+            for start, end in quotation.parts:
+                spoken[start:end] = b"\1" * (end - start)
+        return [(quotation, case) for quotation, case in found if case.item.span not in lapsed], lapsed
 
     def rounds_of_agreement(self, settlement: Settlement) -> list[int | None]:
         """For each case, the first round to cover it or, if it was disputed, the last one in which it was."""
@@ -237,7 +254,8 @@ class NovelUpgrade:
         basis = {}
         for side in item.heard:
             survivors = Annotations(sides[side].annotations.characters).survivors()
-            answers = [(answer, answer.given.recast(survivors.__getitem__)) for answer in item.answers[side]]
+            links = {who: self.links[sides[side].key, survivor] for who, survivor in survivors.items()}
+            answers = [(answer, answer.given.recast(links.__getitem__)) for answer in item.answers[side]]
             if answers or self.has_removed(sides[side].key, item, side):
                 basis[sides[side].key] = digest(
                     [
@@ -399,9 +417,12 @@ class NovelUpgrade:
                         novel=self.novel, user_id=layer.owner_id, chapters=sorted(chapters)
                     )
             if not terms.blind and str(layer.pk) not in self.aside:
-                blind -= self.freeze(layer, self.state(layer), blind)
-            if own_rounds and not terms.blind and not terms.submitted_at:
-                self.table("Assignment").filter(pk=terms.pk).update(in_round=True)
+                blind -= self.freeze(layer, self.before_gold(layer), blind)
+            if not terms.blind and not terms.submitted_at:
+                is_handed_on = layer.edits.exists() and layer.edits.last().by_id != layer.owner_id
+                state = {"blind": is_handed_on, "in_round": bool(own_rounds) and not is_handed_on}
+                self.table("Assignment").filter(pk=terms.pk).update(**state)
+            is_blank = self.novel.language != "en" and not any(q.speaker for q in self.given[layer.pk])
             given: defaultdict[int, tuple[list[Span], list[Span]]] = defaultdict(lambda: ([], []))
             for quotation in self.given[layer.pk]:
                 parts, mentions = given[self.chapter_at(quotation.span.start)]
@@ -414,11 +435,26 @@ class NovelUpgrade:
                         "layer": layer,
                         "chapter": chapter,
                         "given": _json([sorted(own) for own in given[chapter]]) if layer.owner_id else "",
+                        "unaided": chapter in terms.unaided_chapters or (is_blank and bool(layer.owner_id)),
                         "blind": chapter in blind,
                     }
                     for chapter in covered
                 ),
             )
+
+    def before_gold(self, layer: Row) -> Annotations:
+        """0.1.0 kept no time of submitting. An answer changed after the first decision may be a copy of gold."""
+        now = self.state(layer)
+        if not self.actions:
+            return now
+        then = self.state(layer, self.actions[0].made_at)
+        finished = {self.chapter_at(q.span.start) for q in then.quotations if q.confirmed}
+        finished -= {self.chapter_at(q.span.start) for q in then.quotations if not q.confirmed}
+        early = [q for q in then.quotations if self.chapter_at(q.span.start) in finished]
+        late = [q for q in now.quotations if self.chapter_at(q.span.start) not in finished]
+        characters = {c.id: c for c in (*then.characters, *now.characters)} if late else {}
+        characters = characters or {c.id: c for c in then.characters}
+        return Annotations(tuple(characters.values()), tuple(sorted(early + late, key=lambda q: q.parts)))
 
     def freeze(self, layer: Row, state: Annotations, chapters: set[int]) -> set[int]:
         """Returns those of the chapters that have answers."""

@@ -49,20 +49,18 @@ def store_blind_answers(layers: NovelLayers, layer: Layer, chapters: Collection[
     layer.coverage.filter(chapter__in=answered if chapters is None else wanted).update(blind=False)
 
 
-def expose(layers: NovelLayers, user: User, chapters: Collection[int], source: Layer | None = None) -> None:
-    """Record, before it happens, that someone can see answers in these chapters: anyone's, or one layer's."""
-    exposures = layers.novel.exposures.filter(user=user, layer=source)
-    if new := set(chapters).difference(*exposures.values_list("chapters", flat=True)):
-        layers.novel.exposures.create(user=user, layer=source, chapters=sorted(new))
+def expose(layers: NovelLayers, user: User, chapters: Collection[int]) -> None:
+    """Record, before it happens, that someone can see another's answers or gold in these chapters."""
+    if new := set(chapters) - seen_by(user, layers.novel):
+        layers.novel.exposures.create(user=user, chapters=sorted(new))
     for layer in layers.annotators:
-        if layer.owner_id == user.pk and layer != source:
+        if layer.owner_id == user.pk:
             store_blind_answers(layers, layer, chapters)
 
 
-def seen_by(user: User, layer: Layer) -> set[int]:
-    """The chapters in which someone who takes up this layer is not blind."""
-    exposures = layer.novel.exposures.filter(user=user).exclude(layer=layer)
-    return set[int]().union(*exposures.values_list("chapters", flat=True))
+def seen_by(user: User, novel: Novel) -> set[int]:
+    """The chapters in which they are not blind."""
+    return set[int]().union(*novel.exposures.filter(user=user).values_list("chapters", flat=True))
 
 
 def chapters_with_work(layer: Layer) -> set[int]:
@@ -81,10 +79,8 @@ def chapters_with_work(layer: Layer) -> set[int]:
 def record_review(layers: NovelLayers, user: User) -> None:
     """A lead can read every layer. Call this before they lose that right, so that they cannot pass for blind."""
     if Novel.objects.filter(pk=layers.novel.pk).reviewable_by(user).exists():
-        expose(layers, user, chapters_with_work(layers.gold))
-        for layer in layers.annotators:
-            if layer.owner_id != user.pk:
-                expose(layers, user, chapters_with_work(layer), layer)
+        others = (layer for layer in layers.annotators if layer.owner_id != user.pk)
+        expose(layers, user, chapters_with_work(layers.gold).union(*map(chapters_with_work, others)))
 
 
 def end_blindness_of_a_lead(layer: Layer, user: User) -> None:

@@ -114,6 +114,15 @@ class NovelLayers:
         return {layer: revisions[layer.pk] for layer in self.annotators}
 
     @cached_property
+    def unaided(self) -> defaultdict[int, set[int]]:
+        """By each layer's id, the chapters in which it was given no suggested answers."""
+        chapters = defaultdict(set)
+        rows = Coverage.objects.filter(layer__in=self.annotators, unaided=True)
+        for layer, chapter in rows.values_list("layer", "chapter"):
+            chapters[layer].add(chapter)
+        return chapters
+
+    @cached_property
     def lists(self) -> list[Side]:
         """The compared layers with their characters alone."""
         return [self.side(layer) for layer in self.compared]
@@ -127,7 +136,8 @@ class NovelLayers:
             chapters=self.revisions[layer].keys(),
             finished=not layer.assignment.blind,
             given=given,
-            unaided=unaided_chapters(layer),
+            unaided=self.unaided[layer.pk],
+            links=self.records.links[str(layer.pk)],
         )
 
     def sides(self, chapters: range, layers: Sequence[Layer] | None = None) -> list[Side]:
@@ -207,11 +217,6 @@ def given_in(layers: Sequence[Layer], chapters: range) -> dict[int, Given]:
         whole.parts.extend(given.parts)
         whole.mentions.extend(given.mentions)
     return found
-
-
-def unaided_chapters(layer: Layer) -> Collection[int]:
-    is_suggested = layer.novel.language == "en"
-    return set(layer.assignment.unaided_chapters) if is_suggested else range(len(layer.novel.chapters))
 
 
 def distinct_names(layers: Sequence[Layer]) -> list[str]:

@@ -15,6 +15,7 @@ from annotator.services.workspace.edits import (
     CharacterChange,
     NewEdit,
     QuotationChange,
+    StaleEditError,
     rows_by_key,
     write_edit,
 )
@@ -44,6 +45,17 @@ def edit_gold(novel: Novel, edit: NewEdit, by: User) -> None:
         before = {key: [quotation_row("", row.value).value] for key, row in old.items()}
         touched = ([*before.get(c.key, ()), *filter(None, [c.value])] for c in quotations)
         records.add_verdicts([cores(own, novel.text) for own in touched if own])
+        if edit.seen is not None:
+            replaced = rows_by_key(
+                gold.records.all(), [key for key, new in records.records.items() if not new]
+            )
+            since = gold.edits.filter(pk__gt=edit.seen).exclude(by=by).exclude(by=None)
+            unseen = {str(uuid) for uuid in since.values_list("uuid", flat=True)}
+            if any(row.version in unseen for row in replaced.values()):
+                rows = (quotation_row(row.version, row.value) for row in old.values())
+                raise StaleEditError(
+                    "Another lead has decided these words since you saw them.", quotations=rows
+                )
         beneath = entries_beneath(layers) if characters else {}
         for change in characters:
             records.records[named_key(change.key)] = Named(

@@ -51,6 +51,7 @@ class Move(Struct, frozen=True, tag=True):
 
     entries: tuple[str, ...]
     to: str | None
+    person: str | None = None  # Whom the list took them for. If that has changed, this is a conflict.
 
 
 class SetAside(Struct, frozen=True, tag=True):
@@ -220,6 +221,8 @@ class _Decision:
         target = new_id() if choice.to is None else self.person(choice.to)
         moved = {who: self.people.get(self.person(who)) for who in choice.entries}
         if not all(moved.values()) or (choice.to is not None and target not in self.people):
+            raise StaleEditError(_CHANGED)
+        if any(person and choice.person not in (None, person.id) for person in moved.values()):
             raise StaleEditError(_CHANGED)
         for who, person in moved.items():
             if person is None or person.id == target:

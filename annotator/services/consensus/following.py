@@ -127,20 +127,20 @@ class _Follower:
             persons = layers.identities[layer].persons
             survivors = Annotations(layers.characters[layer]).survivors()
             now[str(layer.pk)] = {who: (survivor, persons[survivor]) for who, survivor in survivors.items()}
+        now["gold"] = {
+            who: (who, survivor) for who, survivor in layers.gold_survivors.items() if who != survivor
+        }
         if (encoded := msgspec.json.encode(now).decode()) == self.tally.identities:
             return
         then = msgspec.json.decode(self.tally.identities, type=dict[str, dict[str, tuple[str, str]]])
-        changed = {
-            was[1]
-            for side, own in then.items()
-            for who, was in own.items()
-            if now.get(side, {}).get(who, was) != was
-        }
+        merges = {*then.pop("gold", {}).values()} ^ {*now["gold"].values()}
+        changed = {who for merge in merges for who in merge}
+        for side, own in then.items():
+            changed |= {was[1] for who, was in own.items() if now.get(side, {}).get(who, was) != was}
         if changed:
             tallies = self.novel.chapter_tallies.values_list("chapter", "counts")
-            naming = [
-                n for n, counts in tallies if not changed.isdisjoint(_COUNTS.decode(counts).usage.people)
-            ]
+            counts = ((chapter, _COUNTS.decode(own)) for chapter, own in tallies)
+            naming = [n for n, own in counts if not changed.isdisjoint([*own.usage.people, *own.in_gold])]
             self.novel.chapter_tallies.filter(chapter__in=naming).update(stamp="")
         self.tally.identities = encoded
         self.tally.save(update_fields=["identities"])
@@ -196,11 +196,11 @@ class _Follower:
             for quotation in case.following:
                 old = stored.pop(quotation.parts[0].start, None)
                 new = _credited(replace(quotation, id=old.id if old else new_id()), round)
-                is_same = old and _essence(old.recast(layers.person)) == _essence(new)
-                if not (old and is_same and _still_true(old, new, case, settlement)):
-                    edit.quotations[new.id] = new
-                    if is_same:  # Only its provenance changes, which need not disturb a lead who has it open.
-                        edit.keeps_version.add(new.id)
+                if old and _essence(old) == _essence(new) and _still_true(old, new, case, settlement):
+                    continue
+                edit.quotations[new.id] = new
+                if old and _essence(old.recast(layers.person)) == _essence(new):
+                    edit.keeps_version.add(new.id)  # The same answer need not disturb a lead who has it open.
         edit.quotations |= {quotation.id: None for quotation in stored.values()}
         if missing := edit.missing_characters():
             added = {who: c for who, c in proposed_characters(layers).items() if who in missing}

@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 from annotator.agreement.comparison import Comparison
 from annotator.agreement.places import overlapping
@@ -24,8 +23,6 @@ from annotator.services.workspace.edits import (
     write_rows,
 )
 
-Kind = Literal["character", "quotation", "record"]
-
 
 class GoldEdit:
     """New values by key. None removes an item. The caller holds the novel's lock, so no version is stale."""
@@ -36,9 +33,8 @@ class GoldEdit:
         self.characters: dict[str, Character | None] = {}
         self.quotations: dict[str, Quotation | None] = {}
         self.records: dict[str, Record | None] = {}
-        self.versions: dict[
-            tuple[str, str], str
-        ] = {}  # By kind and key, where it is not to be the edit's id.
+        # By kind and key, where it is not to be the edit's id.
+        self.versions: dict[tuple[str, str], str] = {}
         self.keeps_version: set[str] = set()  # The keys of quotations.
 
     def __bool__(self) -> bool:
@@ -93,26 +89,21 @@ class GoldEdit:
         quotations = rows_by_key(gold.quotations.all(), self.quotations)
         changes: list[CharacterChange | QuotationChange] = []
         for key, character in self.characters.items():
-            base, version = (
-                characters[key].version if key in characters else None,
-                self._version("character", key),
-            )
-            changes.append(CharacterChange(key=key, base=base, version=version, value=character))
+            base = characters[key].version if key in characters else None
+            changes.append(CharacterChange(key=key, base=base, value=character))
         for key, quotation in self.quotations.items():
-            base, version = (
-                quotations[key].version if key in quotations else None,
-                self._version("quotation", key),
-            )
-            version = base if key in self.keeps_version else version
+            base = quotations[key].version if key in quotations else None
+            version = base if key in self.keeps_version else self.versions.get(("quotation", key))
             changes.append(QuotationChange(key=key, base=base, version=version, value=quotation))
         mark_changed(gold)
         logged = write_edit(gold, NewEdit(self.id, label, changes, reverts), by, undoable=undoable)
+        self._compare_again(Span(row.start, row.end) for row in quotations.values())
         self.write_records(logged)
         return logged
 
     def write_records(self, logged: Edit) -> None:
         """Add the records to an edit that is logged, and have the chapters under them compared again."""
-        gold, layers = self.layers.gold, self.layers
+        gold = self.layers.gold
         old = rows_by_key(gold.records.all(), self.records)
         new = [
             record_row(gold, key, record, self.versions.get(("record", key), str(logged.uuid)))
@@ -122,11 +113,11 @@ class GoldEdit:
         write_rows(gold.records.all(), old, new)
         LoggedChange.objects.bulk_create(logged_changes(logged, "record", old, new), batch_size=1000)
         touched = [*(RECORD.decode(row.value) for row in old.values()), *self.records.values()]
-        if chapters := layers.chapters_under(territory_of(touched)):
-            layers.novel.chapter_tallies.filter(chapter__in=chapters).update(stamp="")
+        self._compare_again(territory_of(touched))
 
-    def _version(self, kind: Kind, key: str) -> str | None:
-        return self.versions.get((kind, key))
+    def _compare_again(self, spans: Iterable[Span]) -> None:
+        if chapters := self.layers.chapters_under(spans):
+            self.layers.novel.chapter_tallies.filter(chapter__in=chapters).update(stamp="")
 
 
 def territory_of(records: Iterable[Record | None]) -> list[Span]:

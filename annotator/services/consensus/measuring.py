@@ -16,7 +16,7 @@ from annotator.agreement.sides import PersonId, Side
 from annotator.models import Novel
 from annotator.models.consensus import BlindAnswers
 from annotator.scheme import Annotations
-from annotator.services.consensus.comparing import NovelLayers, given_in, locked, unaided_chapters
+from annotator.services.consensus.comparing import NovelLayers, given_in, locked
 
 Progress = Callable[[float], object]
 
@@ -88,14 +88,14 @@ def _blind_sides(layers: NovelLayers) -> tuple[list[Side], bool]:
         sides.append(
             Side(
                 str(row.pk),
-                row.annotator,
+                row.annotator if layer.owner_id else layers.names[layer],  # A newcomer may have its name.
                 merged,
                 persons,
                 absorbed,
                 set(row.chapters),
                 row.finished,
                 given.get(layer.pk),
-                unaided_chapters(layer),
+                layers.unaided[layer.pk],
             )
         )
         named = set[str]().union(*(quotation.characters() for quotation in merged.quotations))

@@ -39,7 +39,6 @@ def import_gold(
         edit.quotations |= {quotation.id: quotation for quotation in gold.quotations}
         # A novel's first gold is its starting point, which one undo too many must not wipe out.
         edit.write("Import gold", by, undoable=is_begun or bool(layers.annotators))
-        novel.chapter_tallies.update(stamp="")  # What the annotators settle elsewhere flows back in.
 
 
 def _joined(spans: tuple[Span, ...]) -> tuple[Span, ...]:

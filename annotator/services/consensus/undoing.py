@@ -3,6 +3,7 @@
 from uuid import UUID
 
 import msgspec
+from django.db import transaction
 
 from annotator.agreement.verdicts import Imported, Territory, Verdict
 from annotator.models import Novel, User
@@ -11,12 +12,13 @@ from annotator.scheme import Character, InputError, Quotation, Span
 from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.following import caught_up
 from annotator.services.consensus.gold_edits import GoldEdit, territory_of
-from annotator.services.consensus.records import IMPORTED, RECORD, named_key, read_verdicts
+from annotator.services.consensus.records import IMPORTED, RECORD, Aside, named_key, read_verdicts
 from annotator.services.layers import read_quotations
 from annotator.services.workspace.edits import StaleEditError, rows_by_key, uses_of
 from annotator.services.workspace.history import revertible
 
-_CHANGED = "Another lead has changed this since, so it cannot be put back. Decide it again instead."
+_CHANGED = "Another lead has changed this since, so it cannot be put back. Press the key again to go past it."
+_PASSED = 200  # The most steps that are tried.
 
 
 class Stepped(msgspec.Struct, frozen=True):
@@ -24,15 +26,24 @@ class Stepped(msgspec.Struct, frozen=True):
     label: str
 
 
-def step(novel: Novel, by: User, *, redo: bool, only: int | None = None) -> Stepped:
+def step(
+    novel: Novel, by: User, *, redo: bool, past_conflicts: bool = False, only: int | None = None
+) -> Stepped:
     """Undo or redo one edit of the lead's own. With `only`, nothing is done if that edit is not the next."""
     with caught_up(novel) as layers:
-        target = revertible(layers.gold, by)[redo].first()
-        if only is not None and (target is None or target.pk != only):
+        targets = list(revertible(layers.gold, by)[redo][: _PASSED if past_conflicts else 1])
+        if only is not None and [target.pk for target in targets] != [only]:
             return Stepped(None, "")
-        if target is None:
-            raise InputError(f"There is nothing of yours to {'redo' if redo else 'undo'}.")
-        return Stepped(_revert(GoldEdit(layers), target, by), target.label)
+        for target in targets:
+            try:
+                with transaction.atomic():
+                    return Stepped(_revert(GoldEdit(layers), target, by), target.label)
+            except StaleEditError:
+                if not past_conflicts:
+                    raise
+        raise InputError(
+            f"There is nothing {'more ' * bool(targets)}of yours to {'redo' if redo else 'undo'}."
+        )
 
 
 def revert_by_id(layers: NovelLayers, target_id: UUID, by: User, edit_id: UUID) -> None:
@@ -50,12 +61,19 @@ def _revert(edit: GoldEdit, target: Edit, by: User) -> Span | None:
     if touched:
         hull = Span(min(touched).start, max(span.end for span in touched))
         _revert_quotations(edit, [change for change in changes if change.kind == "quotation"], hull)
+    _check_someone_is_left(edit)
     _revert_characters(edit, [change for change in changes if change.kind == "character"])
     try:
         edit.write(target.label, by, reverts=target.uuid)
     except InputError as error:  # It was valid once, so what is in its way came later.
         raise StaleEditError(_CHANGED) from error
     return min(touched) if touched and IMPORTED not in edit.records else None
+
+
+def _check_someone_is_left(edit: GoldEdit) -> None:
+    aside = {record.side for record in edit.records.values() if isinstance(record, Aside)}
+    if aside and all(str(layer.pk) in aside for layer in edit.layers.compared):
+        raise StaleEditError(_CHANGED)
 
 
 def _revert_records(edit: GoldEdit, changes: list[LoggedChange]) -> list[Span]:

@@ -57,6 +57,8 @@ class NewEdit(Struct, frozen=True):
     label: Annotated[str, Meta(pattern=r"^[^\x00]{1,200}(?![\s\S])")]
     changes: Annotated[list[CharacterChange | QuotationChange], Meta(min_length=1, max_length=MAX_CHANGES)]
     reverts: UUID | None = None  # The edit that this one undoes, or the undo that it redoes.
+    # In gold, the chapter's `seen`. Words that another lead has since called "not speech" have no item to conflict on.
+    seen: Annotated[int, Meta(ge=0, le=2**62)] | None = None
 
 
 class EditConflict(Struct, frozen=True):

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from msgspec import Struct
 
 from annotator.models import Assignment, Layer, User
@@ -24,6 +24,7 @@ class ChapterView(Struct, frozen=True):
     paragraphs: list[Span]
     quotations: list[QuotationRow]  # Those that begin in the chapter, after the last one that begins before.
     gaps: list[Span]  # In gold: the disputed and unfinished quotations that it lacks.
+    seen: int | None  # In gold: how far its log had got.
 
 
 class CharacterList(Struct, frozen=True):
@@ -83,11 +84,13 @@ def aided_chapters(layer: Layer) -> list[int]:
 
 def read_chapter(layer: Layer, index: int) -> ChapterView:
     text, span = layer.novel.text, layer.novel.chapters[index].span
+    is_gold = layer.kind == Layer.Kind.GOLD
+    seen = (layer.edits.aggregate(last=Max("pk"))["last"] or 0) if is_gold else None
     previous = layer.quotations.filter(start__lt=span.start).order_by("-start")[:1]
     inside = layer.quotations.filter(start__gte=span.start, start__lt=span.end).order_by("start")
     rows = quotation_rows(previous) + quotation_rows(inside)
     gaps = [Span(*gap) for gap in _gaps(layer).filter(chapter=index).values_list("start", "end")]
-    return ChapterView(index, span, span.of(text), find_paragraphs(text, span), rows, gaps)
+    return ChapterView(index, span, span.of(text), find_paragraphs(text, span), rows, gaps, seen)
 
 
 def _gaps(layer: Layer) -> QuerySet[StoredCase]:

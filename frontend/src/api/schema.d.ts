@@ -1170,6 +1170,7 @@ export interface components {
             paragraphs: components["schemas"]["Span"][];
             quotations: components["schemas"]["QuotationRow"][];
             gaps: components["schemas"]["Span"][];
+            seen: number | null;
         };
         /** Character */
         Character: {
@@ -1640,6 +1641,8 @@ export interface components {
             type: "Move";
             entries: string[];
             to: string | null;
+            /** @default null */
+            person: string | null;
         };
         /**
          * NameOccurrences
@@ -1677,6 +1680,8 @@ export interface components {
             changes: (components["schemas"]["CharacterChange"] | components["schemas"]["QuotationChange"])[];
             /** @default null */
             reverts: string | null;
+            /** @default null */
+            seen: number | null;
         };
         /** NewEdit */
         NewEditRequest: {
@@ -1686,6 +1691,8 @@ export interface components {
             changes: (components["schemas"]["CharacterChange"] | components["schemas"]["QuotationChange"])[];
             /** @default null */
             reverts: string | null;
+            /** @default null */
+            seen: number | null;
         };
         /** NewRemark */
         NewRemark: {
@@ -1713,11 +1720,15 @@ export interface components {
         NewStep: {
             /** @default false */
             redo: boolean;
+            /** @default false */
+            past_conflicts: boolean;
         };
         /** NewStep */
         NewStepRequest: {
             /** @default false */
             redo: boolean;
+            /** @default false */
+            past_conflicts: boolean;
         };
         /** Note */
         Note: {

@@ -30,7 +30,9 @@ function proposals(open: readonly Person[]): Choice[] {
 function ListEntry({ disputes, person, entry }: { disputes: Disputes; person: Person; entry: Character }) {
   const take = () => disputes.decide(`Character: ${entry.name}`, [naming(person, entry)]);
   const part = () =>
-    disputes.decide(`Unmatch ${entry.name}`, [{ type: "Move", entries: [entry.id], to: null }]);
+    disputes.decide(`Unmatch ${entry.name}`, [
+      { type: "Move", entries: [entry.id], to: null, person: person.id },
+    ]);
   return (
     <div>
       <Names character={entry} />

@@ -21,7 +21,12 @@ export const naming = ({ id, basis }: Person, character: Character | null): Choi
   character,
 });
 
-export const moving = (person: Person, to: string): Choice => ({ type: "Move", entries: [person.id], to });
+export const moving = (person: Person, to: string): Choice => ({
+  type: "Move",
+  entries: [person.id],
+  to,
+  person: person.id,
+});
 
 export const Names = ({ character: { name, gender, aliases } }: { character: Character }) => (
   <div>

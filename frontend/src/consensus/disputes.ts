@@ -2,6 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { Cast } from "../answer/cast";
 import { api, dataOf } from "../api/client";
+import { GoldUndo } from "../api/goldUndo";
 import type { Schemas, Span } from "../api/types";
 import { sameSpan } from "../text/spans";
 
@@ -54,12 +55,14 @@ export class Disputes {
   readonly failures = signal(0);
   private readonly requests = signal(0);
   readonly busy = computed(() => this.requests.value > 0);
+  private readonly goldUndo: GoldUndo;
   private latest: Promise<unknown> = Promise.resolve();
   private readonly turn = Math.floor(Math.random() * 60);
 
   constructor(opening: Opening) {
     this.opening = opening;
     this.leads = opening.mode === "lead";
+    this.goldUndo = new GoldUndo(opening.id);
     this.list = signal(opening.list);
     this.listing = signal(opening.listing);
   }
@@ -156,11 +159,7 @@ export class Disputes {
 
   revert(redo: boolean): Promise<boolean> {
     return this.attempt(async () => {
-      const stepping = api.POST("/api/novels/{id}/consensus/step/", {
-        params: this.params(),
-        body: { redo },
-      });
-      const { span, label } = await dataOf(stepping);
+      const { span, label } = await this.goldUndo.step(redo);
       await this.reload();
       if (span) this.tab.value = "quotations";
       await this.showOrFirst(span ?? this.detail.value?.span);

@@ -42,10 +42,11 @@ function Conflict({ workspace, conflict }: Props & { conflict: Schemas["EditConf
     <Dialog
       title={`This was also changed ${workspace.isGold ? "by another lead or the annotators" : "in another tab or window"}`}
     >
+      {clashes.length === 0 && <p>{conflict.detail}</p>}
       <div class="columns tight versions">
         <section>
           <h3>Here</h3>
-          {lines(clashes.map(here))}
+          {lines((clashes.length > 0 ? clashes : (edit?.changes ?? [])).map(here))}
           <button type="button" onClick={() => store.insist()}>
             Keep this one
           </button>

@@ -18,6 +18,8 @@ export class Chapters {
   readonly overview = signal<Schemas["Overview"] | null>(null);
   /** In gold, by chapter: the disputed and unfinished quotations that it lacks. */
   readonly gaps = signal<Readonly<Record<number, Span[]>>>({});
+  /** In gold, by chapter: how far its log had got when that was read. */
+  readonly seen = new Map<number, number | null>();
   private readonly passages = new Map<number, Passage>();
   private readonly store: Store;
   private readonly api: LayerApi;
@@ -28,6 +30,7 @@ export class Chapters {
     this.api = api;
     this.open = signal({ index: opening.chapter.index, passage: passageOf(opening.chapter) });
     this.passages.set(opening.chapter.index, this.open.value.passage);
+    this.seen.set(opening.chapter.index, opening.chapter.seen);
     this.gaps.value = { [opening.chapter.index]: opening.chapter.gaps };
   }
 
@@ -68,6 +71,7 @@ export class Chapters {
       if (!this.passages.has(index)) this.passages.set(index, passageOf(view));
       if (view.gaps.length > 0 || this.gaps.value[index]?.length)
         this.gaps.value = { ...this.gaps.value, [index]: view.gaps };
+      this.seen.set(index, view.seen);
       return view;
     };
     await this.store.load(fetching, (quotation) => holds(span, startOf(quotation)));

@@ -11,16 +11,19 @@ export interface Edit {
   changes: Difference[];
   /** The edit that this one undoes, or the undo that it redoes. */
   reverts?: string;
+  /** In gold: how far its log had got when the page last read it. */
+  seen?: number | null;
 }
 
 export const reversed = (change: Difference): Difference =>
   ({ ...change, before: change.after, after: change.before }) as Difference;
 
-export function asRequest({ id, label, changes, reverts }: Edit): Schemas["NewEdit"] {
+export function asRequest({ id, label, changes, reverts, seen }: Edit): Schemas["NewEdit"] {
   return {
     id,
     label,
     reverts: reverts ?? null,
+    seen: seen ?? null,
     changes: changes.map(({ kind, key, before, after }) => ({
       kind,
       key,

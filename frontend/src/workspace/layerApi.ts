@@ -4,7 +4,7 @@ import type { paths } from "../api/schema";
 
 export type ExcerptQuery = NonNullable<paths["/api/layers/{id}/excerpts/"]["get"]["parameters"]["query"]>;
 
-export function layerApi(id: number, novel: number) {
+export function layerApi(id: number) {
   const path = { id };
   const params = { path };
   const asking = <Query>(query: Query) => ({ params: { path, query } });
@@ -24,10 +24,6 @@ export function layerApi(id: number, novel: number) {
     occurrences: (name: string) => dataOf(api.GET("/api/layers/{id}/occurrences/", asking({ name }))),
     rememberPosition: (at: number) =>
       dataOf(api.PUT("/api/layers/{id}/position/", { params, body: { at }, keepalive: true })),
-    revertInGold: (redo: boolean) =>
-      dataOf(
-        api.POST("/api/novels/{id}/consensus/step/", { params: { path: { id: novel } }, body: { redo } }),
-      ),
     submit: () => dataOf(api.POST("/api/layers/{id}/submission/", { params })),
   };
 }

@@ -43,7 +43,7 @@ export class Store {
     for (const edit of outbox.waiting.value) this.apply(edit.changes);
   }
 
-  commit(label: string, { characters = [], quotations = [] }: Changes): void {
+  commit(label: string, { characters = [], quotations = [] }: Changes, seen?: number | null): void {
     const id = newId();
     const differences = (
       kind: string,
@@ -61,7 +61,7 @@ export class Store {
       ...differences("quotation", this.quotations.value, quotations),
     ].filter(({ before, after }) => JSON.stringify(before?.value) !== JSON.stringify(after?.value));
     if (changes.length === 0) return;
-    const edit = { id, label: [...label].slice(0, 200).join(""), changes };
+    const edit = { id, label: [...label].slice(0, 200).join(""), changes, seen };
     batch(() => {
       this.issue(edit);
       this.undoable.value = [...this.undoable.value.slice(-REMEMBERED), edit];
@@ -121,7 +121,7 @@ export class Store {
   insist(): void {
     const [trouble, edit] = [this.outbox.trouble.value, this.outbox.waiting.value[0]];
     if (trouble?.kind !== "conflict" || !edit) return;
-    const insisted = { ...edit, changes: rebased(edit, trouble.conflict) };
+    const insisted = { ...edit, changes: rebased(edit, trouble.conflict), seen: null };
     for (const stack of [this.undoable, this.redoable]) {
       stack.value = stack.value.map((other) => (other.id === edit.id ? insisted : other));
     }

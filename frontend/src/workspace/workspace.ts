@@ -4,6 +4,7 @@ import { Answering } from "../answer/answering";
 import { Cast, peopleOf } from "../answer/cast";
 import { type Context, withAddressees } from "../answer/corrections";
 import { isFinished } from "../answer/status";
+import { GoldUndo } from "../api/goldUndo";
 import type { Schemas, Span } from "../api/types";
 import { holds, overlaps, spanOf } from "../text/spans";
 import { Chapters, startOf } from "./chapters";
@@ -37,13 +38,15 @@ export class Workspace {
   /** How many requests of `inTurn` are yet to end. */
   readonly queued = signal(0);
   private turns: Promise<unknown> = Promise.resolve();
+  readonly goldUndo: GoldUndo;
   private moves = 0;
 
   constructor(opening: Schemas["Opening"], outbox: Outbox) {
     this.opening = opening;
     this.editable = signal(opening.editable);
     this.isGold = opening.kind === "gold";
-    this.api = layerApi(opening.layer, opening.novel);
+    this.api = layerApi(opening.layer);
+    this.goldUndo = new GoldUndo(opening.novel);
     this.store = new Store(outbox, opening.characters, opening.chapter.quotations);
     this.chapters = new Chapters(opening, this.store, this.api);
     this.live = new Live(this.api);
@@ -109,7 +112,8 @@ export class Workspace {
   });
 
   commit(label: string, changes: Changes): void {
-    if (this.editable.value) this.store.commit(label, changes);
+    if (this.editable.value)
+      this.store.commit(label, changes, this.chapters.seen.get(this.chapters.open.value.index));
   }
 
   tell(text: string): void {

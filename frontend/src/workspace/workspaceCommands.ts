@@ -141,7 +141,7 @@ export function selectionCommands(workspace: Workspace): Command[] {
 /** Gold's undo is the server's, since it takes in the lead's decisions on the disputes page too. */
 async function revertInGold(workspace: Workspace, redo: boolean): Promise<void> {
   await workspace.store.outbox.saved();
-  const { span, label } = await workspace.api.revertInGold(redo);
+  const { span, label } = await workspace.goldUndo.step(redo);
   await workspace.chapters.reload();
   if (span) workspace.goTo(span[0]);
   workspace.tell(`${redo ? "Redone" : "Undone"}: ${label}`);
