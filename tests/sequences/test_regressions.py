@@ -4,7 +4,7 @@ import pytest
 
 from tests.sequences.driver import Driver
 from tests.sequences.model import LEADS
-from tests.sequences.story import CHAPTERS, DRAFTS, WHOLE
+from tests.sequences.story import CHAPTERS, DRAFTS, WHOLE, Entry
 
 LEAD = LEADS[0]
 ENTRIES, SUGGESTED = DRAFTS[0]
@@ -125,3 +125,17 @@ def test_a_lead_is_not_blind_where_gold_has_been_undone(api):
     layer = annotate(api, LEADS[1])
     api.post(LEADS[1], f"layers/{layer}/submission")
     assert [key for key, _ in api.blind_answers()] == [(layer, 1), (layer, 2)]
+
+
+def test_undo_brings_back_the_leads_name_for_someone_left_off_the_list(api):
+    layer = annotate(api, "ann")
+    api.edit("ann", layer, {}, {"maid": Entry("The maid")})
+    for name in ("Susan", None):
+        person = next(p for p in api.docket(LEAD)["people"] if p["entries"][0][0]["name"] == "The maid")
+        character = name and {"id": person["id"], "name": name}
+        api.decide(
+            LEAD, {"type": "Naming", "person": person["id"], "basis": person["basis"], "character": character}
+        )
+    go_back(api, LEAD, 200)
+    entries, _ = api.read_layer(LEAD, api.gold_layer(LEAD))
+    assert entries[person["id"]].name == "Susan"

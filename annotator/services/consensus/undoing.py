@@ -13,7 +13,7 @@ from annotator.scheme import Character, InputError, Quotation, Span
 from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.following import caught_up
 from annotator.services.consensus.gold_edits import GoldEdit, territory_of
-from annotator.services.consensus.records import IMPORTED, RECORD, named_key, read_verdicts
+from annotator.services.consensus.records import IMPORTED, RECORD, Named, named_key, read_verdicts
 from annotator.services.layers import read_quotations
 from annotator.services.workspace.edits import StaleEditError, rows_by_key, uses_of
 from annotator.services.workspace.history import revertible
@@ -121,8 +121,11 @@ def _revert_characters(edit: GoldEdit, changes: list[LoggedChange]) -> None:
         is_named = any(row.value.id not in edit.quotations for row in uses_of(gold, who))
         if is_named or any(c.merged_into == who and c.id not in edit.characters for c in stored.values()):
             edit.characters[who] = stored[who]
-    # Gold may have dropped someone, as nobody needed them, whom the restored items name.
-    while missing := edit.missing_characters():
+    # Gold may have dropped someone, as nobody needed them, whom the restored items name or list.
+    listed = {
+        record.person for record in edit.records.values() if isinstance(record, Named) and record.listed
+    }
+    while missing := edit.missing_characters() | (listed - stored.keys() - edit.characters.keys()):
         for who in missing:
             last = LoggedChange.objects.filter(edit__layer=gold, kind="character", key=who).latest("pk")
             edit.characters[who] = msgspec.json.decode(last.after or last.before, type=Character)
