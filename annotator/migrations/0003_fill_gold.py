@@ -9,9 +9,10 @@ def fill(apps: Any, schema_editor: Any) -> None:
     database = schema_editor.connection.alias
     for novel in apps.get_model("annotator", "Novel").objects.using(database).iterator(1):
         # Imported here, since every start of Quoth loads this file.
-        from annotator.migrations.release_0_1.upgrade import NovelUpgrade
+        from annotator.migrations.release_0_1.novel import ReleasedNovel
+        from annotator.migrations.release_0_1.upgrade import upgrade
 
-        NovelUpgrade(apps, database, novel).run()
+        upgrade(ReleasedNovel(apps, database, novel))
 
 
 class Migration(migrations.Migration):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -45,12 +46,12 @@ for user in User.objects.all():
 """
 
 
-@pytest.fixture(scope="module", params=MODES)
-def upgraded(request):
-    """Signs people in to an installation that was restored from that backup."""
-    with installation(production=request.param) as quoth:
+@contextmanager
+def restored(name, *, production=False):
+    """Signs people in to an installation that was restored from a backup of 0.1.0."""
+    with installation(production=production) as quoth:
         backup = quoth.folder / "backup.sqlite3"
-        backup.write_bytes(gzip.decompress((RELEASES / "0.1.0" / "consensus.sqlite3.gz").read_bytes()))
+        backup.write_bytes(gzip.decompress((RELEASES / "0.1.0" / f"{name}.sqlite3.gz").read_bytes()))
         quoth.quoth("restore", backup)
         quoth.quoth("shell", "-c", _SET_PASSWORDS)
         quoth.start()
@@ -61,6 +62,12 @@ def upgraded(request):
             person.request("POST", "/sign-in/", data={"username": username, "password": PASSWORD})
             return person
 
+        yield sign_in
+
+
+@pytest.fixture(scope="module", params=MODES)
+def upgraded(request):
+    with restored("consensus", production=request.param) as sign_in:
         yield sign_in
 
 
@@ -136,3 +143,19 @@ def test_a_decision_that_imported_gold_hid_comes_back_when_the_import_is_undone(
     lead.api("POST", f"{path}consensus/step/", {"redo": True})
     assert [entry["outcome"] for entry in detail] == ["decided"]
     assert by_name(gold_of(lead, "imported")) == by_name(EXPECTED["imported"]["gold"])
+
+
+def test_what_the_releases_faults_left_behind_is_put_right():
+    """In "g16", 0.1.0 had put the same words in gold twice. In "copied", an annotator changed one of five answers
+    after seeing gold. In "undone", the lead decided one dispute twice."""
+    with restored("faults") as sign_in:
+        lead = sign_in("lead")
+        parts = [part for quotation in gold_of(lead, "g16")["quotations"] for part in quotation["parts"]]
+        assert parts == [[81, 109], [133, 144], [157, 189], [193, 215], [260, 283], [303, 323]]
+
+        blind = lead.api("GET", f"{novel_path(lead, 'copied')}agreement/?blind=1")["overall"]["speaker"]
+        assert (blind["n"], blind["observed"]) == (5, 0.8)
+
+        path = novel_path(lead, "undone")
+        assert lead.api("POST", f"{path}consensus/step/", {})["label"] == "Take B"
+        assert lead.api("GET", f"{path}consensus/docket/")["summary"]["outcomes"] == {"agreed": 4, "open": 1}

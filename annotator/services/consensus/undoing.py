@@ -17,7 +17,7 @@ from annotator.services.layers import read_quotations
 from annotator.services.workspace.edits import StaleEditError, rows_by_key, uses_of
 from annotator.services.workspace.history import revertible
 
-_CHANGED = "Another lead has changed this since, so it cannot be put back. Press the key again to go past it."
+_CHANGED = "Another lead has changed this since, so it cannot be put back."
 _PASSED = 200  # The most steps that are tried.
 
 

@@ -21,6 +21,8 @@ export class GoldUndo {
       () => 0,
     );
     this.blocked = status === 409 ? redo : null;
-    return dataOf(reply);
+    return dataOf(reply).catch((error: Error) => {
+      throw status === 409 ? new Error(`${error.message} Try once more to go past it.`) : error;
+    });
   }
 }
