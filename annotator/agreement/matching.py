@@ -67,7 +67,8 @@ class Register:
 
         for clue, index in zip(_CLUES, self._by_clue, strict=True):
             queues: dict[Hashable, Iterator[PersonId]] = {}  # So that many namesakes take linear time.
-            for entry in unmatched():
+            # Those with one candidate go first, since a lead may have linked another's entry to it as well.
+            for entry in sorted(unmatched(), key=lambda entry: len(index.get(clue(entry), ())) > 1):
                 if key := clue(entry):
                     queue = queues.setdefault(key, iter(index.get(key, ())))
                     if person := next((person for person in queue if person not in taken), None):

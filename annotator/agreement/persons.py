@@ -103,12 +103,13 @@ class _Lists:
         namesake = self._only(self.called[name], who, holders.isdisjoint)
         whole = self._whole(who, name, without) if lacking else None
         split = whole is not None and not holders.isdisjoint(self.holders[whole])
+        main_names = {spelling(own[0].name) for own in present}
         differs: dict[Trait, bool] = {
             "missing": lacking and not split,
             "split": split,
             "namesake": namesake is not None,
             "name": len({own[0].name for own in present}) > 1,
-            "aliases": len({frozenset(_all_names(own)) for own in present}) > 1,
+            "aliases": len({frozenset(_all_names(own)) - main_names for own in present}) > 1,
             "gender": len({_gender_of(own) for own in present} - {"X"}) > 1,
         }
         return Person(who, entries, tuple(trait for trait in differs if differs[trait]), namesake or whole)

@@ -46,11 +46,11 @@ class Settlement:
         gold: Annotations | None = None,
         verdicts: Mapping[str, Verdict] | None = None,
         imported: Imported | None = None,
-        accepted: Accepted | None = None,
+        accepted: Mapping[str, Accepted] | None = None,
     ) -> None:
         gold, verdicts = gold or Annotations(), verdicts or {}
         territory = self._territory = Territory(verdicts.values(), imported, text)
-        self._accepted = accepted
+        self._accepted = accepted or {}
         self._gold_persons = PersonSets(gold.survivors())
         self._verdicts = list(verdicts.items())
         self._decided: list[Quotation] = []
@@ -110,16 +110,18 @@ class Settlement:
         if any(map(is_unfinished, decided)):
             outcome = "unfinished"
         elif all(overlap([part], settled) for part in cores(answered, text)):
-            outcome = "decided"
+            is_accepted = verdicts and all(verdict.accepted for verdict in verdicts.values())
+            outcome = "accepted" if is_accepted else "decided"
         elif not is_unsettled:
             outcome = "open"  # They join words that the lead has settled to words that are not.
         case = Case(item, outcome, following, decided, verdicts, bool(imported))
         return replace(case, reopened=self._needs_another_look(case))
 
     def _proposal(self, item: Item) -> tuple[Outcome, tuple[Quotation, ...]]:
-        comparison, accepted = self.comparison, self._accepted
+        comparison = self.comparison
         keys = [comparison.sides[side].key for side in item.heard]
-        if item.state != "agreed" and accepted and accepted.side in keys:
+        accepted = next((self._accepted[key] for key in keys if key in self._accepted), None)
+        if item.state != "agreed" and accepted:
             side = item.heard[keys.index(accepted.side)]
             provenance = Provenance("accepted", (accepted.by,), accepted.round)
             return "accepted", as_gold(comparison.quotations_of(item, side), provenance, comparison.text)

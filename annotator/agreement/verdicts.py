@@ -16,11 +16,12 @@ from annotator.scheme.attributes import SINGLE_VALUED
 Basis = dict[str, str]  # For each side, a digest of its answers.
 
 
-class Verdict(Struct, frozen=True, tag=True):
+class Verdict(Struct, frozen=True, tag=True, omit_defaults=True):
     """A lead has settled these words. Whatever gold lacks there is not speech."""
 
     parts: tuple[Span, ...]
     basis: Basis
+    accepted: str | None = None  # The side, if it came of accepting a whole layer.
 
 
 class Imported(Struct, frozen=True, tag=True):

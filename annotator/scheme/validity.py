@@ -30,7 +30,9 @@ def check_quotation(quotation: Quotation, *, length: int, characters: Collection
         if len(set(people)) < len(people):
             raise InputError("A character is listed twice among the addressees or a mention's referents.")
     if unknown := sorted(who for who in quotation.characters() if who not in characters):
-        raise InputError(f"The character {unknown[0]!r} is not in the list. It may have been deleted.")
+        raise InputError(
+            f"This names a character who is not in the list, and may have been deleted (id {unknown[0]!r})."
+        )
     if quotation.confidence is not None and not 0 <= quotation.confidence <= 1:
         raise InputError("A confidence lies between 0 and 1.")
     check_text(quotation.note, "A note", MAX_NOTE)

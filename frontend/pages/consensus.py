@@ -32,9 +32,9 @@ def reviewed_novel(request: SignedInRequest, pk: int) -> Novel:
 
 def consensus(request: SignedInRequest, pk: int) -> HttpResponse:
     novel = reviewed_novel(request, pk)
-    opening = job_in_address(request, novel, tasks.open_round)
-    if opening and opening.state != Job.State.DONE:
-        return progress_page(request, opening, "Opening the round", novel=novel)
+    for task, title in ((tasks.open_round, "Opening the round"), (tasks.accept_layer, "Changing gold")):
+        if (job := job_in_address(request, novel, task)) and job.state != Job.State.DONE:
+            return progress_page(request, job, title, novel=novel)
     if waiting := while_comparing(request, novel):
         return waiting
     summary, gold, past = update_gold(novel), gold_layer(novel), list(rounds.rounds_of(novel))
@@ -54,7 +54,7 @@ def consensus(request: SignedInRequest, pk: int) -> HttpResponse:
                 "layer": layer,
                 "name": name,
                 "aside": str(layer.pk) in summary.aside,
-                "accepted": str(layer.pk) == summary.accepted,
+                "accepted": str(layer.pk) in summary.accepted,
                 "rate": summary.with_majority.get(name),
                 "low": summary.with_majority.get(name, 1) < SET_ASIDE_BELOW,
                 "chapters": _range_if_needed(layer, layers),
@@ -96,17 +96,22 @@ def choose(request: SignedInRequest, pk: int) -> HttpResponse:
     verb, _, subject = request.POST.get("choice", "").partition(" ")
     actions = {
         "accept": NewAction("Accept a layer as gold", [Accept(subject)]),
-        "unaccept": NewAction("Stop accepting a layer", [Accept(None)]),
+        "unaccept": NewAction("Stop accepting a layer", [Accept(subject, False)]),
         "aside": NewAction("Set an annotator aside", [SetAside(subject, True)]),
         "back": NewAction("Bring an annotator back", [SetAside(subject, False)]),
         "supersede": NewAction("Replace the imported gold", [Supersede()]),
     }
     with showing_refusals(request):
+        if verb in ("accept", "unaccept") and not tasks.is_quick([novel]):
+            terms = {"lead": request.user.pk, "action": msgspec.json.encode(actions[verb]).decode()}
+            job = tasks.start_once([novel], tasks.accept_layer, **terms)
+            return redirect(f"{reverse('consensus', args=[pk])}?job={job.pk}")
         if verb in actions:
             decide(novel, actions[verb], request.user)
         elif verb in ("undo", "redo") and subject.isdecimal():
             # The form names the edit, so that a second click does not revert the one before it.
-            undoing.step(novel, request.user, redo=verb == "redo", only=int(subject[:18]))
+            if not undoing.step(novel, request.user, redo=verb == "redo", only=int(subject[:18])).label:
+                messages.info(request, f"That is no longer the next step to {verb}, so nothing has changed.")
         else:
             raise InputError("Choose what to do.")
     return redirect("consensus", pk)

@@ -221,3 +221,13 @@ def test_the_lead_splits_joins_and_adds_in_golds_workspace_and_undoes_it(page_as
     assert [replace(q, id="") for q in desk.gold.quotations] == [replace(q, id="") for q in start.quotations]
     work.press("u")
     expect(page.locator("mark.gap")).to_have_text(["Then she has it still"])
+
+
+def test_back_from_the_workspace_shows_gold_as_it_now_is(page_as, lead, novel, disputed):
+    page = disputes_page(page_as, lead, novel)
+    press(page, "1", "ArrowUp")
+    page.keyboard.press("w")
+    page.wait_for_url(f"**{gold_layer(novel).get_absolute_url()}*")
+    WorkspacePage(page).press("a")
+    page.go_back()
+    expect(page.get_by_role("row", name="Type").get_by_role("cell").last).to_have_text("Anaphoric")

@@ -128,13 +128,6 @@ def test_a_novels_first_gold_is_not_lost_to_an_undo(desk):
     assert len(desk.gold.quotations) == 5
 
 
-def test_a_single_layer_can_be_accepted_and_that_can_be_undone(desk, answered):
-    desk.act({"type": "Accept", "side": str(answered.pk)})
-    assert [q.provenance.how for q in desk.gold.quotations] == ["accepted"] * 5
-    desk.undo()
-    assert desk.gold.quotations == ()
-
-
 @pytest.mark.parametrize("format", ["json", "pdnc"])
 def test_gold_of_some_chapters_is_still_that_after_an_export_and_an_import(desk, project, format):
     first_chapter = Annotations(story.ANSWERS.characters, story.ANSWERS.quotations[:3])

@@ -1,6 +1,7 @@
 """Only what has changed is compared again, and what is slow becomes a job."""
 
 import pytest
+from django.urls import reverse
 
 from annotator.agreement import matching
 from annotator.agreement.persons import compare_lists
@@ -90,3 +91,11 @@ def test_a_slow_round_is_opened_once_by_a_job(desk, pair, long_novel):
         assert b"Opening the round" in waiting.content
     run_waiting_jobs()
     assert [round.disputes for round in desk.novel.rounds.all()] == [1]
+
+
+def test_a_long_layer_is_accepted_by_a_job(desk, pair, long_novel):
+    path, choice = reverse("choose", args=[desk.novel.pk]), {"choice": f"accept {pair[1].pk}"}
+    waiting = desk.pages.post(path, choice, follow=True)
+    assert b"data-job" in waiting.content
+    run_waiting_jobs()
+    assert (desk.state("q2"), desk.speaker("q2")) == ("accepted", "Mrs. Hale")

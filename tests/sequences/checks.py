@@ -168,7 +168,7 @@ class Checks:
                 then[side] != now.get(side) for then, now in pairs for side in then if side in case.answers
             ):
                 assert self.view.entry(case)["reopened"]
-            elif all(then == now for then, now in pairs):
+            elif all(then == now for then, now in pairs) and not self.model.corrected:
                 assert not self.view.entry(case)["reopened"]
 
     def stage_is_true(self):

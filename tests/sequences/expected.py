@@ -4,6 +4,7 @@
 """
 
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass
 
 from tests.sequences.model import Verdict
@@ -84,6 +85,30 @@ def verdicts_on(model, regions, old, new):
     return facts
 
 
+def acceptance(model, persons, work, accepted):
+    """The facts once a lead has accepted a layer, or stopped."""
+    decisions, within = (
+        model.decisions,
+        [w.side for w in model.works if set(w.chapters) <= set(work.chapters)],
+    )
+    stopped = decisions.accepted.keys() & (within if accepted else [work.side])
+    facts = {("accepted", side): None for side in stopped}
+    facts |= {
+        ("line", n): None for n, verdict in decisions.all("line").items() if verdict.accepted in stopped
+    }
+    if not accepted:
+        return facts
+    after = copy(model)
+    after.decisions = copy(decisions)
+    after.decisions.facts = {key: fact for key, fact in decisions.facts.items() if key not in facts}
+    for case in cases_of(after, persons):
+        if work.side in case.answers and case.state != "agreed" and not case.lines & after.decisions.lines:
+            quotes = as_persons(work.side, case.answers[work.side], persons)
+            verdict = Verdict(case.lines, quotes, case.beneath(case.lines), work.side)
+            facts |= {("line", line): verdict for line in case.lines}
+    return facts | {("accepted", work.side): True}
+
+
 def cases_of(model, persons):
     cases, decisions = heard(model), model.decisions
     for case in cases:
@@ -105,8 +130,8 @@ def as_persons(side, quotes, persons):
 def _among_annotators(case, votes, accepted):
     if case.state == "agreed":
         return "agreed", next(iter(votes.values()))
-    if accepted in votes:
-        return "accepted", votes[accepted]
+    if side := next((side for side in votes if side in accepted), None):
+        return "accepted", votes[side]
     if case.state == "unfinished":
         return "unfinished", ()
     try:
@@ -151,7 +176,8 @@ def _under_a_decision(case, decisions):
     if not all(quote.confirmed for quote in case.decided):
         case.outcome = "unfinished"
     elif wanted <= decisions.lines | lines_of(case.following):
-        case.outcome = "decided"
+        is_accepted = case.verdicts and all(verdict.accepted for verdict in case.verdicts)
+        case.outcome = "accepted" if is_accepted else "decided"
     elif not is_gap:
         case.outcome = "open"
 

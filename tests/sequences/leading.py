@@ -69,7 +69,7 @@ class Machine(Annotating):
         for kind, key in keys:
             if kind in ("name", "merge"):
                 self.model.known_as.pop(key, None)
-            if kind == "import":
+            if kind in ("import", "accepted"):
                 self.model.known_as.clear()
             if kind in ("merge", "link", "import"):
                 self.model.corrected = self.checks.who_is_who_changed = True
@@ -93,7 +93,7 @@ class Machine(Annotating):
             )
             for case in view.cases
             if case.state == "disputed" and case.chapters <= chapters
-            if case.outcome in ("open", "majority") or view.entry(case)["reopened"]
+            if case.outcome in ("open", "majority")
         ]
         assert (opened["number"], set(opened["chapters"])) == (model.rounds, chapters)
         assert opened["disputes"] == len(held)
@@ -211,7 +211,10 @@ class Machine(Annotating):
             return
         after = View(self.api, self.model).persons
         assert after[entry] == target if target else after[entry] not in view.persons.values()
-        self.record(lead, {("link", each): after[entry] for each in moved})
+        if not target and after[entry] in self.model.decisions.all("merge"):  # It takes back their merge.
+            self.record(lead, {("merge", after[entry]): None})
+        else:
+            self.record(lead, {("link", each): after[entry] for each in moved})
 
     @step()
     def set_aside_or_bring_back(self, dice):
@@ -226,11 +229,11 @@ class Machine(Annotating):
 
     @step()
     def accept(self, dice):
-        lead, work = dice.choice(self.model.reviewers), dice.choice(self.model.works)
-        side = None if self.model.decisions.accepted else work.side
-        self.did(lead, "accept", side and work.owner)
-        self.api.decide(lead, {"type": "Accept", "side": side})
-        self.record(lead, {("accepted", None): side})
+        (lead, view), work = self.look(dice), dice.choice(self.model.works)
+        accepted = work.side not in self.model.decisions.accepted
+        self.did(lead, "accept" if accepted else "stop accepting", work.owner)
+        self.api.decide(lead, {"type": "Accept", "side": work.side, "accepted": accepted})
+        self.record(lead, expected.acceptance(self.model, view.persons, work, accepted))
 
     # Gold in the workspace, and from a file
 

@@ -61,6 +61,7 @@ class Verdict(NamedTuple):
     lines: frozenset
     quotes: tuple
     beneath: dict  # Each side's answers there at the time.
+    accepted: str | None = None  # The side, if it came of accepting a layer.
 
 
 class Import(NamedTuple):
@@ -80,7 +81,7 @@ class Decisions:
     """What the leads have settled, as facts that each can undo and redo.
 
     The keys are ("line", n), ("name", person), ("merge", person), ("link", entry), ("aside", side),
-    ("accepted", None) and ("import", None). A value is kept with the time of its action, so that the same
+    ("accepted", side) and ("import", None). A value is kept with the time of its action, so that the same
     decision made again by the other lead is theirs.
     """
 
@@ -117,7 +118,7 @@ class Decisions:
 
     @property
     def accepted(self):
-        return self.all("accepted").get(None)
+        return self.all("accepted")
 
     @property
     def imported(self):

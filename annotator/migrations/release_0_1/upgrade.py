@@ -27,6 +27,7 @@ from annotator.scheme import Annotations, Book, Character, Quotation, Span
 from annotator.scheme.coverage import covered_chapters
 
 Items = dict[tuple[str, str], Any]  # By kind and key.
+_BY_A_LEAD = ("decided", "accepted")
 
 
 def upgrade(old: ReleasedNovel) -> None:
@@ -92,8 +93,8 @@ def _settled(
 
     for number, (quotation, case) in enumerate(found):
         own = replace(quotation.recast(ids.__getitem__), id=f"q{number}")
-        add("quotation", own.id, own, case.decision if case.outcome == "decided" else None)
-    for number, case in enumerate(case for case in settlement.cases if case.outcome == "decided"):
+        add("quotation", own.id, own, case.decision if case.outcome in _BY_A_LEAD else None)
+    for number, case in enumerate(case for case in settlement.cases if case.outcome in _BY_A_LEAD):
         if case.item.span not in lapsed and (verdict := _verdict(old, settlement, case)):
             add("record", f"verdict:{number}", verdict, case.decision)
     namings = {
@@ -110,7 +111,7 @@ def _settled(
     for decision in [d for d in old.decisions if isinstance(d.choice, Accept)][-1:]:
         if side := getattr(decision.choice, "side"):  # noqa: B009
             accepted = {"type": "Accepted", "side": side, "by": decision.by, "round": decision.round}
-            add("record", "accepted", accepted, decision)
+            add("record", f"accepted:{side}", accepted, decision)
     return items, made_by
 
 
@@ -179,7 +180,8 @@ def _verdict(old: ReleasedNovel, settlement: Settlement, case: Case) -> dict[str
                     for answer, own in answers
                 ]
             )
-    return {"type": "Verdict", "parts": fused, "basis": basis} if fused else None
+    accepted = {"accepted": sides[settlement.accepted or 0].key} if case.outcome == "accepted" else {}
+    return {"type": "Verdict", "parts": fused, "basis": basis, **accepted} if fused else None
 
 
 def _with_import(old: ReleasedNovel, gold: Row, items: Items, imported: Annotations) -> Items:

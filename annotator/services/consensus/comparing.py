@@ -10,6 +10,7 @@ from itertools import groupby
 import msgspec
 from django.db import transaction
 from django.db.models import Max, Min
+from msgspec.structs import replace
 
 from annotator.agreement.matching import Identities, Register, identify
 from annotator.agreement.settlement import Settlement
@@ -80,7 +81,7 @@ class NovelLayers:
         register, rows = self.register() if unlinked else Register(), []
         for layer in unlinked:
             side, characters, links = str(layer.pk), self.characters[layer], stored[layer]
-            found = register.match(characters, {who: self.person(linked) for who, linked in links.items()})
+            found = register.match(characters, links)
             fresh = {c.id: found.get(c.id) or new_id() for c in characters if c.id not in links}
             register.add(characters, fresh)
             links.update(fresh)
@@ -90,13 +91,18 @@ class NovelLayers:
             layer: {who: self.person(linked) for who, linked in own.items()} for layer, own in stored.items()
         }
 
-    def register(self) -> Register:
-        """Everyone whom gold or a linked entry knows."""
+    def register(self, *, merged: bool = False) -> Register:
+        """Everyone whom gold or a linked entry knows.
+
+        Unless `merged`, those whom a lead has merged stay apart, so that a new list with both follows the merge.
+        """
+        survivors = self.gold_survivors if merged else {}
         register = Register()
         for layer, characters in self.characters.items():
             links = self.records.links.get(str(layer.pk), {})
-            register.add(characters, {who: self.person(linked) for who, linked in links.items()})
-        register.add(list(self.gold_characters.values()), self.gold_survivors)
+            register.add(characters, {who: survivors.get(linked, linked) for who, linked in links.items()})
+        apart = [replace(character, merged_into=None) for character in self.gold_characters.values()]
+        register.add(apart, {who: survivors.get(who, who) for who in self.gold_characters})
         return register
 
     @cached_property
@@ -155,7 +161,7 @@ class NovelLayers:
         """Of one of the `windows`."""
         return self.comparer(chapters)()
 
-    def comparer(self, chapters: range) -> Callable[[], Settlement]:
+    def comparer(self, chapters: range) -> Callable[..., Settlement]:
         """The same in two steps: this one reads, and the longer one needs no lock."""
         span = self.span_of(chapters)
         quotations = read_quotations(self.gold, start__gte=span.start, start__lt=span.end)

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from annotator.agreement.sides import cores
 from annotator.models import Novel, User
 from annotator.scheme import Provenance
+from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.following import caught_up
 from annotator.services.consensus.gold_edits import GoldEdit, latest_round
-from annotator.services.consensus.people import entries_beneath
+from annotator.services.consensus.people import entries_beneath, keep_settled
 from annotator.services.consensus.records import Named, named_key
 from annotator.services.consensus.undoing import revert_by_id
 from annotator.services.layers import mark_changed
@@ -37,6 +38,7 @@ def edit_gold(novel: Novel, edit: NewEdit, by: User) -> None:
             for change in edit.changes
             if isinstance(change, QuotationChange)
         ]
+        before_edit = entries_beneath(layers) if characters else {}
         old = rows_by_key(gold.quotations.all(), [change.key for change in quotations])
         mark_changed(gold)
         logged = write_edit(gold, replace(edit, changes=[*characters, *quotations]), by)
@@ -56,9 +58,11 @@ def edit_gold(novel: Novel, edit: NewEdit, by: User) -> None:
                 raise StaleEditError(
                     "Another lead has decided these words since you saw them.", quotations=rows
                 )
-        beneath = entries_beneath(layers) if characters else {}
+        beneath = entries_beneath(NovelLayers(layers.novel)) if characters else {}
         for change in characters:
             records.records[named_key(change.key)] = Named(
                 change.key, beneath.get(change.key, {}), bool(change.value)
             )
         records.write_records(logged)
+        if characters:
+            keep_settled(layers.novel, before_edit, logged)

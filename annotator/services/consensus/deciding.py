@@ -10,15 +10,16 @@ from msgspec.structs import replace
 from annotator.agreement.settlement import Case, Settlement, as_gold
 from annotator.agreement.sides import PersonId, cores
 from annotator.agreement.verdicts import Accepted, Basis
-from annotator.models import Novel, User
+from annotator.models import Layer, Novel, User
 from annotator.scheme import Character, InputError, Provenance, Quotation, Span
 from annotator.scheme.validity import check_character, check_quotation
+from annotator.services.consensus.accepting import accept, stop_accepting
 from annotator.services.consensus.comparing import NovelLayers, new_id
 from annotator.services.consensus.entries import PersonEntry
 from annotator.services.consensus.following import caught_up, stored_people
 from annotator.services.consensus.gold_edits import GoldEdit, latest_round
-from annotator.services.consensus.people import entries_beneath, entry_id, proposed_characters
-from annotator.services.consensus.records import ACCEPTED, Aside, Link, Named, aside_key, link_key, named_key
+from annotator.services.consensus.people import entries_beneath, entry_id, keep_settled, proposed_characters
+from annotator.services.consensus.records import Aside, Link, Named, aside_key, link_key, named_key
 from annotator.services.consensus.replacing import drop_import
 from annotator.services.workspace.edits import MAX_CHANGES, StaleEditError
 
@@ -62,7 +63,8 @@ class SetAside(Struct, frozen=True, tag=True):
 class Accept(Struct, frozen=True, tag=True):
     """This side's answers are gold wherever the annotators do not agree and no lead has decided."""
 
-    side: str | None
+    side: str | None  # None stops accepting every layer.
+    accepted: bool = True
 
 
 class Supersede(Struct, frozen=True, tag=True):
@@ -90,6 +92,7 @@ class _Decision:
         self.layers, self.by, self.edit = layers, by, GoldEdit(layers)
         self.round = latest_round(layers.gold)
         self.regions: list[Sequence[Span]] = []
+        self.has_moved = any(isinstance(choice, Move) for choice in choices)
         spans = [choice.span for choice in choices if isinstance(choice, Take | Ruling)]
         if not all(0 <= span.start < span.end <= layers.novel.length for span in spans):
             raise InputError("The span is empty or outside the text.")
@@ -136,8 +139,12 @@ class _Decision:
                 self._move(choice)
             case SetAside():
                 self._set_aside(choice)
-            case Accept(side):
-                self._accept(side)
+            case Accept(None):
+                stop_accepting(self.edit, self.layers.records.accepted)
+            case Accept(str(side), False):
+                stop_accepting(self.edit, [side])
+            case Accept(str(side)):
+                accept(self.edit, self._layer(side), Accepted(side, self.by.username, self.round))
             case Supersede():
                 drop_import(self.edit)
 
@@ -151,7 +158,10 @@ class _Decision:
             support.characters |= {who: self.proposed[who] for who in sorted(missing)}
             support.follow()
         if edit:
-            edit.write(label, self.by)
+            before = self.beneath if self.has_moved else None
+            logged = edit.write(label, self.by)
+            if before:
+                keep_settled(self.layers.novel, before, logged)
 
     def _case(self, span: Span, basis: Basis) -> tuple[Settlement, Case | None]:
         settlement = self.settlements[min(self.layers.chapters_under([span]))]
@@ -235,11 +245,22 @@ class _Decision:
                 self.edit.records[named_key(person.id)] = Named(
                     person.id, self.beneath.get(person.id, {}), True
                 )
+            elif choice.to is None and (merged := self._merged_as(who, choice.entries)):
+                self.edit.characters[merged.id] = replace(merged, merged_into=None)
             elif link := self.entries.get(who):
                 self.edit.records[link_key(link.side, link.entry)] = replace(link, person=target)
 
+    def _merged_as(self, entry: str, moved: Sequence[str]) -> Character | None:
+        """The character whom a lead merged away, if just these entries stand for them."""
+        stored = self.layers.records.links
+        linked = {entry_id(side, who): stored[side][who] for side in stored for who in stored[side]}
+        character = self.layers.gold_characters.get(linked.get(entry, ""))
+        if character is None or character.merged_into is None:
+            return None
+        return character if {who for who in linked if linked[who] == character.id} == set(moved) else None
+
     def _set_aside(self, choice: SetAside) -> None:
-        self._check_side(choice.side)
+        self._layer(choice.side)
         aside = self.layers.records.aside
         if choice.aside == (choice.side in aside):
             return
@@ -248,15 +269,7 @@ class _Decision:
             raise InputError("Gold needs at least one annotator, so the last cannot be set aside.")
         self.edit.records[aside_key(choice.side)] = Aside(choice.side) if choice.aside else None
 
-    def _accept(self, side: str | None) -> None:
-        if side is not None:
-            self._check_side(side)
-        accepted = self.layers.records.accepted
-        if side != (accepted.side if accepted else None):
-            self.edit.records[ACCEPTED] = (
-                None if side is None else Accepted(side, self.by.username, self.round)
-            )
-
-    def _check_side(self, side: str) -> None:
-        if all(str(layer.pk) != side for layer in self.layers.annotators):
-            raise InputError("This novel has no such layer.")
+    def _layer(self, side: str) -> Layer:
+        if layer := next((layer for layer in self.layers.annotators if str(layer.pk) == side), None):
+            return layer
+        raise InputError("This novel has no such layer.")

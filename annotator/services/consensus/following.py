@@ -91,10 +91,9 @@ class _Follower:
             for chapter in chapters:
                 self.rounds[chapter].append(number)
         self.readers: defaultdict[int, list[object]] = defaultdict(list)
-        accepted = layers.records.accepted
         for layer in layers.compared:
-            is_accepted = accepted and accepted.side == str(layer.pk) and accepted
-            state = digest([layer.pk, layers.names[layer], layer.assignment.blind, is_accepted or None])
+            accepted = layers.records.accepted.get(str(layer.pk))
+            state = digest([layer.pk, layers.names[layer], layer.assignment.blind, accepted])
             for chapter, revision in layers.revisions[layer].items():
                 self.readers[chapter].append((state, revision))
 
@@ -260,7 +259,8 @@ def _still_true(old: Quotation, new: Quotation, case: Case, settlement: Settleme
 
 
 def _is_dispute(case: Case) -> bool:
-    return case.item.state == "disputed" or case.outcome == "open" or case.reopened or bool(case.verdicts)
+    is_ruled = any(not verdict.accepted for verdict in case.verdicts.values())
+    return case.item.state == "disputed" or case.outcome == "open" or case.reopened or is_ruled
 
 
 def _confidence(item: Item) -> float | None:

@@ -9,11 +9,13 @@ from annotator.agreement.persons import Person, Trait, compare_lists
 from annotator.agreement.settlement import Outcome
 from annotator.agreement.sides import PersonId
 from annotator.agreement.verdicts import Basis, basis_of_person, digest
+from annotator.models import Novel
+from annotator.models.edits import Edit
 from annotator.scheme import Character
 from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.entries import PersonEntry
 from annotator.services.consensus.gold_edits import GoldEdit
-from annotator.services.consensus.records import Named
+from annotator.services.consensus.records import Named, named_key
 from annotator.services.consensus.tallies import ChapterCounts, imported_chapters
 
 
@@ -31,6 +33,21 @@ def entries_beneath(layers: NovelLayers) -> dict[PersonId, Basis]:
     return {
         person.id: basis_of_person(layers.lists, person.entries) for person in compare_lists(layers.lists, ())
     }
+
+
+def keep_settled(novel: Novel, then: dict[PersonId, Basis], logged: Edit) -> None:
+    """After an edit of who is who: the entries that a lead has moved are no news to the people they settled."""
+    edit = GoldEdit(NovelLayers(novel))
+    now = entries_beneath(edit.layers)
+    changed = set(logged.changes.filter(kind="record").values_list("key", flat=True))
+    for who, named in edit.layers.records.named.items():
+        old, new = then.get(who, {}), now.get(who, {})
+        if old != new and named_key(who) not in changed:
+            behind = {key: seen for key, seen in named.basis.items() if seen != old.get(key)}
+            unseen = old.keys() - named.basis.keys()
+            basis = {key: value for key, value in new.items() if key not in unseen} | behind
+            edit.records[named_key(who)] = replace(named, basis=basis)
+    edit.write_records(logged)
 
 
 def settle_people(
@@ -85,6 +102,7 @@ class _People:
         character = person.proposed(stored.name if stored else "") if basis else self.gold[person.id]
         outcome: Outcome = "open" if differences else "agreed"
         listed, reopened = True, False
+        by_side = dict(zip(self.begun, person.entries, strict=True))
         if named:
             outcome, listed, reopened = "decided", named.listed, self._has_changed(person, named, basis)
         elif person.id in self.imported:
@@ -98,8 +116,9 @@ class _People:
             differences = ("changed",) if is_question else ()
             part_of = next((s.absorbed[person.id] for s in self.sides if person.id in s.absorbed), None)
         else:
-            if differences and self.records.accepted and self.records.accepted.side in self.begun:
-                own = person.entries[self.begun.index(self.records.accepted.side)]
+            accepted = [own for key, own in by_side.items() if key in self.records.accepted]
+            if differences and accepted:
+                own = next(filter(None, accepted), ())
                 outcome, listed = "accepted", bool(own)
                 character = replace(own[0], id=person.id, origin=None) if own else stored or character
             if stored and person.id in self.held and character.name != stored.name:
@@ -107,7 +126,6 @@ class _People:
                 outcome, differences = "open", differences + changed
         if outcome == "decided":
             character = stored or character
-        by_side = dict(zip(self.begun, person.entries, strict=True))
         entries = [
             [Character(entry_id(key, c.id), c.name, c.aliases, c.gender) for c in by_side.get(key, ())]
             for key in self.keys
@@ -126,6 +144,6 @@ class _People:
             if key in named.basis:
                 if basis.get(key) != named.basis[key]:
                     return True
-            elif own and (not stored or spelling(own[0].name) != spelling(stored.name)):
+            elif own and (not stored or all(spelling(c.name) != spelling(stored.name) for c in own)):
                 return True
         return False

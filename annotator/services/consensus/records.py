@@ -35,7 +35,7 @@ class Aside(Struct, frozen=True, tag=True):
 
 Record = Link | Named | Aside | Accepted | Imported | Verdict
 RECORD = msgspec.json.Decoder(Record)
-ACCEPTED, IMPORTED = "accepted", "imported"
+IMPORTED = "imported"
 
 
 def link_key(side: str, entry: CharacterId) -> str:
@@ -48,6 +48,10 @@ def named_key(person: PersonId) -> str:
 
 def aside_key(side: str) -> str:
     return f"aside:{side}"
+
+
+def accepted_key(side: str) -> str:
+    return f"accepted:{side}"
 
 
 def record_row(gold: Layer, key: str, record: Record, version: str = "") -> GoldRecord:
@@ -64,7 +68,7 @@ class Records:
     links: dict[str, dict[CharacterId, PersonId]] = field(default_factory=dict)
     named: dict[PersonId, Named] = field(default_factory=dict)
     aside: set[str] = field(default_factory=set)
-    accepted: Accepted | None = None
+    accepted: dict[str, Accepted] = field(default_factory=dict)
     imported: Imported | None = None
 
 
@@ -78,8 +82,8 @@ def read_records(gold: Layer) -> Records:
                 records.named[person] = record
             case Aside(side):
                 records.aside.add(side)
-            case Accepted():
-                records.accepted = record
+            case Accepted(side):
+                records.accepted[side] = record
             case Imported():
                 records.imported = record
     return records

@@ -55,7 +55,7 @@ def _with_known_ids(layers: NovelLayers, gold: Annotations) -> Annotations:
         *layers.gold_characters
     }
     ids = {c.id: new_id() if c.id in taken else c.id for c in gold.characters}
-    ids |= layers.register().match(gold.characters, {})
+    ids |= layers.register(merged=True).match(gold.characters, {})
     return Annotations(
         tuple(replace(character, id=ids[character.id]) for character in gold.characters),
         tuple(quotation.recast(ids.__getitem__) for quotation in gold.quotations),

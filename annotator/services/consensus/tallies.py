@@ -17,7 +17,7 @@ from annotator.services.consensus.entries import PersonEntry
 
 def is_for_a_round(case: Case) -> bool:
     """The annotators differ, and no lead has closed the matter."""
-    return case.item.state == "disputed" and (case.outcome in ("open", "majority") or case.reopened)
+    return case.item.state == "disputed" and case.outcome in ("open", "majority")
 
 
 class ChapterCounts(Struct):
@@ -76,7 +76,7 @@ class Summary(Struct, frozen=True):
     sides: list[tuple[str, str]] = []  # The key and name of each layer that is compared.
     imported: bool = False
     aside: list[str] = []
-    accepted: str | None = None
+    accepted: list[str] = []
     chapters: int = 0
     # The indexes of chapters.
     settled: list[int] = []
@@ -124,7 +124,7 @@ def summarise(
         [(side.key, side.name) for side in layers.lists],
         records.imported is not None,
         sorted(records.aside),
-        records.accepted.side if records.accepted else None,
+        sorted(records.accepted),
         len(chapters),
         sorted(settled),
         [n for n, each in enumerate(chapters) if n in settled or sum(each.outcomes.values()) > each.gaps],

@@ -8,6 +8,7 @@ from annotator.agreement.verdicts import digest
 from annotator.models import Job, Layer, Novel, User
 from annotator.models.consensus import BlindAnswers
 from annotator.services.consensus import measuring, rounds
+from annotator.services.consensus.deciding import NewAction, decide
 from annotator.services.consensus.following import TooMuchWorkError, current_stamp, update_gold
 from annotator.services.jobs import Claim, Task, enqueue, task_path
 
@@ -81,6 +82,15 @@ def measure_project(claim: Claim) -> None:
 
 def write_report(claim: Claim) -> None:
     _finish(claim, rounds.current_report(claim.job.novel))
+
+
+def accept_layer(claim: Claim) -> None:
+    novel, terms = claim.job.novel, claim.job.arguments
+    update_gold(novel, progress=lambda done: claim.report(done / 3))
+    action = msgspec.json.decode(terms["action"], type=NewAction)
+    decide(novel, action, User.objects.get(pk=terms["lead"]))
+    update_gold(novel, progress=lambda done: claim.report((1 + done) / 2))
+    _finish(claim)
 
 
 def open_round(claim: Claim) -> None:

@@ -1079,6 +1079,8 @@ export interface components {
             /** @enum {unknown} */
             type: "Accept";
             side: string | null;
+            /** @default true */
+            accepted: boolean;
         };
         AnnotatorRequest: {
             /** @description A member's username. */
@@ -2187,8 +2189,8 @@ export interface components {
             imported: boolean;
             /** @default [] */
             aside: string[];
-            /** @default null */
-            accepted: string | null;
+            /** @default [] */
+            accepted: string[];
             /** @default 0 */
             chapters: number;
             /** @default [] */

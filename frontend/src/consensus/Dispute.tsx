@@ -56,7 +56,12 @@ export function Dispute({ disputes, detail, passage, onEdit }: Props) {
     disputes.leads,
   ];
   const sides = columnsOf(disputes, detail);
-  const rows = rowsOf(list.attributes, entry?.differences ?? [], detail, { cast, passage, aided: true });
+  const decided = leads && entry?.reopened ? gold : null;
+  const differsFromGold = (row: Row) =>
+    decided !== null && sides.some(({ answers }) => row.read(answers) !== row.read(decided));
+  const rows = rowsOf(list.attributes, entry?.differences ?? [], detail, { cast, passage, aided: true }).map(
+    (row) => ({ ...row, disputed: row.disputed || differsFromGold(row) }),
+  );
   const disputed = rows.filter((row) => row.disputed);
   const [mix, setMix] = useState<readonly Quotation[] | null>(null);
   const [picked, setPicked] = useState<number[]>([]);
@@ -107,7 +112,7 @@ export function Dispute({ disputes, detail, passage, onEdit }: Props) {
       edit(hull(parts), {}, [newQuotation(newId(), parts, false)]);
     } else disputes.notice.value = "First select spoken words that nobody has marked.";
   };
-  const workspace = `${disputes.opening.workspace}?at=${span[0]}`;
+  const workspace = `${disputes.opening.workspace}?at=${span[0]}&to=${span[1]}`;
   const save: Command = {
     key: "Enter",
     label: "Save this mix",
@@ -116,7 +121,9 @@ export function Dispute({ disputes, detail, passage, onEdit }: Props) {
   const keep: Command = {
     key: "k",
     label: "Keep gold as it is",
-    run: given(entry?.reopened && entry.outcome === "decided" && gold, (all) => rule("Keep a decision", all)),
+    run: given(entry?.reopened && ["decided", "accepted"].includes(entry.outcome) && gold, (all) =>
+      rule("Keep a decision", all),
+    ),
   };
   const runCommand: Command = {
     key: "r",

@@ -31,7 +31,8 @@ export const moving = (person: Person, to: string): Choice => ({
 export const Names = ({ character: { name, gender, aliases } }: { character: Character }) => (
   <div>
     <b>{name}</b>
-    {gender !== "X" && ` (${GENDERS[gender].toLowerCase()})`} <span class="muted">{aliases.join(", ")}</span>
+    {gender !== "X" && ` (${GENDERS[gender].toLowerCase()})`}{" "}
+    <span class="muted">{aliases.filter((alias) => !isReserved(alias)).join(", ")}</span>
   </div>
 );
 

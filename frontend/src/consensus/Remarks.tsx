@@ -18,6 +18,8 @@ export function Remarks({ disputes, detail, sides, mix }: Props) {
     speaker !== null && addressees.length === 1 && cast.includes(addressees, speaker)
       ? [`In this mix, ${cast.name(speaker)} speaks only to themselves.`]
       : [];
+  const isGrouped =
+    disputes.entry.value?.differences.includes("grouping") || sides.some(({ answers }) => answers.length > 1);
   const warnings = [
     ...(mix ?? []).flatMap((quotation) => [...toThemselves(quotation), ...hintsFor(quotation)]),
     ...sides.flatMap(({ name, answers }) =>
@@ -28,6 +30,7 @@ export function Remarks({ disputes, detail, sides, mix }: Props) {
   ];
   return (
     <>
+      {isGrouped && <p class="hint">+ joins the parts of one quotation, and | separates quotations.</p>}
       {provenance && (
         <p class="hint">In gold: {provenanceLine(provenance, (name) => disputes.nameOf(name))}.</p>
       )}

@@ -92,7 +92,7 @@ export class Disputes {
     const turned = sides.map((_, at) => sides[(at + this.turn) % sides.length] as (typeof sides)[number]);
     return turned.map((side, at) => ({
       ...side,
-      name: `Annotator ${at < 26 ? String.fromCharCode(65 + at) : at + 1}`,
+      name: `Side ${at < 26 ? String.fromCharCode(65 + at) : at + 1}`,
     }));
   });
 

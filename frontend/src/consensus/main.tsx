@@ -23,5 +23,6 @@ void disputes.showListing(
   asked.has("at") ? Number(asked.get("at")) : undefined,
 );
 document.addEventListener("visibilitychange", () => document.hidden || disputes.refresh());
+addEventListener("pageshow", ({ persisted }) => persisted && disputes.refresh());
 keepKeysTypedAhead(disputes);
 render(<App disputes={disputes} novel={root.dataset.title ?? ""} />, root);

@@ -22,7 +22,9 @@ const partner = (quotation: Quotation, others: Answers): Quotation | undefined =
   others.find((other) => overlaps(spanOf(other), spanOf(quotation)));
 
 const shortened = (words: string): string =>
-  words.length > 70 ? `${words.slice(0, 36)} … ${words.slice(-28)}` : words;
+  words.length > 70
+    ? `${words.slice(0, 38).replace(/\s\S*$/, "")} … ${words.slice(-30).replace(/^\S*\s/, "")}`
+    : words;
 
 function inWords({ kind, fields }: Attribute, quotation: Quotation, { cast, passage }: Context): string {
   const [value, text] = fields.map((field) => quotation[field as keyof Quotation]);

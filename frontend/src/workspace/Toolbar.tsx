@@ -10,7 +10,7 @@ function Totals({ workspace }: Props) {
   const sum = (count: "finished" | "quotations" | "gaps") =>
     progress.reduce((total, chapter) => total + (chapter?.[count] ?? 0), 0).toLocaleString("en");
   const words = workspace.isGold
-    ? `${sum("quotations")} in gold, ${sum("gaps")} to settle`
+    ? `${sum("finished")} in gold, ${sum("gaps")} to settle`
     : `${sum("finished")} of ${sum("quotations")} confirmed`;
   return <span class="muted totals">{progress.every(Boolean) && words}</span>;
 }

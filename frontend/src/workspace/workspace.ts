@@ -62,7 +62,9 @@ export class Workspace {
         this.commit(label, { quotations: byId([quotation]), characters: byId(added) }),
     });
     this.settleAt(opening.at);
-    const gap = opening.chapter.gaps.find(([start]) => start === opening.at);
+    // A link from a dispute gives its end too, since this layer may have no quotation there.
+    const to = Number(new URLSearchParams(location.search).get("to"));
+    const gap: Span | null = to > opening.at ? [opening.at, to] : null;
     if (gap && !this.inChapter.value.some((quotation) => overlaps(spanOf(quotation), gap))) {
       this.pick(null); // Or the keys would act on its neighbour.
       this.found.value = gap;

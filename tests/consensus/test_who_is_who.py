@@ -1,0 +1,57 @@
+"""A lead's corrections of who is who hold for later lists, and can be taken back."""
+
+import pytest
+
+from annotator.scheme import Character
+from annotator.services.assignments import assign_novel
+from tests.conftest import change
+from tests.consensus.desk import confirm
+
+
+def merge_on_the_page(desk, name, into):
+    desk.act({"type": "Move", "entries": [desk.person(name)["id"]], "to": desk.person(into)["id"]})
+
+
+def merge_in_gold(desk, name, into):
+    desk.edit_gold(characters={desk.person(name)["id"]: {"merged_into": desk.person(into)["id"]}})
+
+
+@pytest.mark.parametrize("merge", [merge_on_the_page, merge_in_gold])
+@pytest.mark.parametrize(("name", "into"), [("Nora", "Mrs. Hale"), ("Mrs. Hale", "Nora")])
+def test_a_later_assignment_follows_a_merge(desk, annotator_a, annotator_b, merge, name, into):
+    def annotate(chapter):
+        for user in (annotator_a, annotator_b):
+            confirm(assign_novel(desk.novel, user, first_chapter=chapter, last_chapter=chapter).layer)
+
+    annotate(0)
+    merge(desk, name, into)
+    annotate(1)
+    assert (desk.names(), desk.speaker("q3"), desk.speaker("q4")) == (["Captain Hale", into], into, into)
+    assert (desk.questions(), desk.outcomes()) == ({}, ["agreed"] * 5)
+
+
+def test_a_newcomer_is_not_misled_by_one_entry_that_a_lead_has_moved(desk, pair, add_annotator):
+    entry = desk.person("Captain Hale")["entries"][0][0]["id"]
+    desk.act({"type": "Move", "entries": [entry], "to": desk.person("Nora")["id"]})
+    confirm(assign_novel(desk.novel, add_annotator("newcomer")).layer)
+    for name in ("Captain Hale", "Nora"):
+        assert [own["name"] for own in desk.person(name)["entries"][2]] == [name]
+
+
+@pytest.mark.parametrize("merge", [merge_on_the_page, merge_in_gold])
+def test_a_leads_own_merge_is_not_listed_for_another_look(desk, pair, merge):
+    desk.name("Mrs. Hale", gender="F")
+    merge(desk, "Nora", "Mrs. Hale")
+    assert desk.disputes()["summary"]["reopened"] == 0
+    change(pair[0], characters={"nora": {"name": "Norah"}})
+    assert desk.person("Mrs. Hale")["reopened"]
+
+
+def test_someone_else_takes_back_same_person_as_in_what_is_decided(desk, pair):
+    change(pair[0], {"q2": {"speaker": "maid"}}, {"maid": Character("maid", "The maid")})
+    desk.take("q2", pair[0])
+    merge_on_the_page(desk, "The maid", "Nora")
+    assert desk.speaker("q2") == "Nora"
+    desk.act({"type": "Move", "entries": [f"{pair[0].pk}:maid"], "to": None})
+    assert (desk.speaker("q2"), desk.state("q2")) == ("The maid", "decided")
+    assert desk.person("Nora")["character"]["aliases"] == []
