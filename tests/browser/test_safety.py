@@ -138,6 +138,8 @@ def test_edits_outlast_an_outage_and_a_reload(page_as, answered, trouble):
         Session.objects.all().delete()
     else:
         work.page.route(EDITS, lambda route: route.abort())
+        while work.page.evaluate(f"fetch('/api/layers/{answered.pk}/edits/').then(() => true, () => false)"):
+            pass  # On a busy machine, the route takes a moment to apply.
     work.press(*"aeaeaeaeaf", wait=False)
     expect(work.state).to_have_text("10 changes not saved")
     expect(work.page.get_by_role("alert")).to_contain_text(f"{trouble}. Your changes are kept")
