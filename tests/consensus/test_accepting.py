@@ -1,5 +1,7 @@
 """Accepting whole layers as gold."""
 
+import pytest
+
 from annotator.services.assignments import assign_novel
 from tests.conftest import change, edit
 from tests.consensus.desk import confirm
@@ -56,3 +58,25 @@ def test_a_layer_takes_the_place_of_one_accepted_for_the_same_chapters_names_inc
         assert (desk.speaker("q2"), desk.questions()) == (speaker, {})
     desk.undo()
     assert (desk.speaker("q2"), desk.speaker("q3"), desk.questions()) == ("Captain Hale", "Mrs. Hale", {})
+
+
+@pytest.mark.parametrize(("stopped", "speaker", "kept"), [(0, "Mrs. Hale", 3), (1, "Captain Hale", 5)])
+def test_a_layer_accepted_for_some_of_anothers_chapters_takes_those(
+    desk, answered, annotator_b, stopped, speaker, kept
+):
+    layers = answered, assign_novel(desk.novel, annotator_b, last_chapter=0).layer
+    accept(desk, layers[0])
+    confirm(layers[1], q2={"speaker": "wife"})
+    accept(desk, layers[1])
+    assert (desk.speaker("q2"), len(desk.gold.quotations)) == ("Mrs. Hale", 5)
+    accept(desk, layers[stopped], False)
+    assert (desk.speaker("q2"), len(desk.gold.quotations)) == (speaker, kept)
+
+
+def test_a_layer_that_is_set_aside_is_not_accepted(desk, pair):
+    accept(desk, pair[1])
+    desk.set_aside(pair[1])
+    assert desk.gold.quotations == ()
+    desk.act({"type": "Accept", "side": str(pair[1].pk)}, status=[400])
+    desk.undo()
+    assert desk.speaker("q2") == "Mrs. Hale"

@@ -55,3 +55,29 @@ def test_someone_else_takes_back_same_person_as_in_what_is_decided(desk, pair):
     desk.act({"type": "Move", "entries": [f"{pair[0].pk}:maid"], "to": None})
     assert (desk.speaker("q2"), desk.state("q2")) == ("The maid", "decided")
     assert desk.person("Nora")["character"]["aliases"] == []
+
+
+def test_someone_else_on_one_entry_takes_back_the_merge_for_every_list(desk, pair):
+    merge_on_the_page(desk, "Nora", "Mrs. Hale")
+    desk.act({"type": "Move", "entries": [f"{pair[0].pk}:nora"], "to": None})
+    assert (desk.names(), desk.speaker("q4"), desk.questions()) == (
+        ["Captain Hale", "Mrs. Hale", "Nora"],
+        "Nora",
+        {},
+    )
+
+
+def test_accepting_a_layer_keeps_the_name_that_a_leads_merge_kept(desk, pair):
+    added = {"tom": Character("tom", "Tom"), "gray": Character("gray", "Mr. Gray")}
+    change(pair[0], {"q0": {"speaker": "gray"}}, added)
+    desk.take("q0", pair[0])
+    merge_on_the_page(desk, "Tom", "Mr. Gray")
+    desk.act({"type": "Accept", "side": str(pair[0].pk)})
+    assert (desk.speaker("q0"), desk.questions()) == ("Mr. Gray", {})
+
+
+def test_an_entry_with_the_names_of_two_who_are_merged_stands_for_them(desk, pair):
+    change(pair[0], characters={"tom": Character("tom", "Tom"), "gray": Character("gray", "Mr. Gray")})
+    merge_on_the_page(desk, "Tom", "Mr. Gray")
+    change(pair[1], characters={"both": Character("both", "Tom Gray", ("Tom", "Mr. Gray"))})
+    assert [own["name"] for own in desk.person("Mr. Gray")["entries"][1]] == ["Tom Gray"]

@@ -162,10 +162,19 @@ class Checks:
             assert f"{len(settled)} of 3 chapters settled" in self.gold.left_out
 
     def changes_under_decisions_are_listed(self):
+        def said(answers, side):
+            """Changing between two entries that a lead has made one person changes nothing."""
+            persons = self.view.persons
+            own = answers.get(side)
+            return own and [quote.recast(lambda who: persons.get(f"{side}:{who}", who)) for quote in own]
+
         for case in (case for case in self.view.cases if case.verdicts):
             pairs = [(verdict.beneath, case.beneath(verdict.lines)) for verdict in case.verdicts]
             if any(
-                then[side] != now.get(side) for then, now in pairs for side in then if side in case.answers
+                said(then, side) != said(now, side)
+                for then, now in pairs
+                for side in then
+                if side in case.answers
             ):
                 assert self.view.entry(case)["reopened"]
             elif all(then == now for then, now in pairs) and not self.model.corrected:

@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass
 
 from tests.sequences.model import Verdict
-from tests.sequences.story import CHAPTERS, chapter_of, lines_of
+from tests.sequences.story import CHAPTERS, chapter_of, lines_in, lines_of
 
 GAPS = ("open", "unfinished")
 
@@ -98,6 +98,8 @@ def acceptance(model, persons, work, accepted):
     }
     if not accepted:
         return facts
+    earlier = (v for v in decisions.verdicts if v.accepted and v.lines <= lines_in(work.chapters))
+    facts |= {("line", line): None for line in lines_of(earlier)}
     after = copy(model)
     after.decisions = copy(decisions)
     after.decisions.facts = {key: fact for key, fact in decisions.facts.items() if key not in facts}

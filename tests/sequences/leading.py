@@ -225,11 +225,12 @@ class Machine(Annotating):
         self.api.decide(lead, choice, expect=[400 if is_last else 204])
         if not is_last:
             self.did(lead, "set aside" if aside else "bring back", work.owner)
-            self.record(lead, {("aside", work.side): aside or None})
+            stopped = expected.acceptance(model, {}, work, accepted=False)
+            self.record(lead, {("aside", work.side): aside or None} | stopped)
 
-    @step()
+    @step(lambda self: self.model.compared)
     def accept(self, dice):
-        (lead, view), work = self.look(dice), dice.choice(self.model.works)
+        (lead, view), work = self.look(dice), dice.choice(self.model.compared)
         accepted = work.side not in self.model.decisions.accepted
         self.did(lead, "accept" if accepted else "stop accepting", work.owner)
         self.api.decide(lead, {"type": "Accept", "side": work.side, "accepted": accepted})
@@ -297,7 +298,7 @@ class Machine(Annotating):
                 lambda who: draft.entries[who].name
             )
         imported = Import(lines_in(chapters), tuple(stored[key] for key in quotes))
-        replaced = [key for key in model.decisions.facts if key[0] in ("line", "name", "merge", "link")]
+        replaced = [key for key in model.decisions.facts if key[0] not in ("aside", "import")]
         self.record(lead, dict.fromkeys(replaced) | {("import", None): imported})
         model.seen[lead] |= {(chapter_of(line), None) for line in imported.lines}
 

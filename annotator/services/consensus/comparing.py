@@ -61,6 +61,11 @@ class NovelLayers:
     def gold_survivors(self) -> dict[CharacterId, CharacterId]:
         return Annotations(tuple(self.gold_characters.values())).survivors()
 
+    @cached_property
+    def merged_into(self) -> set[PersonId]:
+        """Those into whom a lead has merged another."""
+        return {survivor for who, survivor in self.gold_survivors.items() if who != survivor}
+
     def person(self, linked: PersonId) -> PersonId:
         """Whom a link stands for, after the merges that a lead has made in gold."""
         return self.gold_survivors.get(linked, linked)
@@ -82,6 +87,10 @@ class NovelLayers:
         for layer in unlinked:
             side, characters, links = str(layer.pk), self.characters[layer], stored[layer]
             found = register.match(characters, links)
+            if self.merged_into and any(c.id not in links and c.id not in found for c in characters):
+                # One entry may bear the names of two whom a lead has merged.
+                known = {who: self.person(linked) for who, linked in (links | found).items()}
+                found |= self.register(merged=True).match(characters, known)
             fresh = {c.id: found.get(c.id) or new_id() for c in characters if c.id not in links}
             register.add(characters, fresh)
             links.update(fresh)

@@ -245,19 +245,18 @@ class _Decision:
                 self.edit.records[named_key(person.id)] = Named(
                     person.id, self.beneath.get(person.id, {}), True
                 )
-            elif choice.to is None and (merged := self._merged_as(who, choice.entries)):
+            elif choice.to is None and (merged := self._merged_as(choice.entries)):
                 self.edit.characters[merged.id] = replace(merged, merged_into=None)
             elif link := self.entries.get(who):
                 self.edit.records[link_key(link.side, link.entry)] = replace(link, person=target)
 
-    def _merged_as(self, entry: str, moved: Sequence[str]) -> Character | None:
-        """The character whom a lead merged away, if just these entries stand for them."""
+    def _merged_as(self, entries: Sequence[str]) -> Character | None:
+        """The character whom these entries stood for, if a lead has merged them into another."""
         stored = self.layers.records.links
-        linked = {entry_id(side, who): stored[side][who] for side in stored for who in stored[side]}
-        character = self.layers.gold_characters.get(linked.get(entry, ""))
-        if character is None or character.merged_into is None:
-            return None
-        return character if {who for who in linked if linked[who] == character.id} == set(moved) else None
+        links = (self.entries.get(entry) for entry in entries)
+        first, *others = {stored[link.side][link.entry] if link else "" for link in links}
+        character = None if others else self.layers.gold_characters.get(first)
+        return character if character and character.merged_into else None
 
     def _set_aside(self, choice: SetAside) -> None:
         self._layer(choice.side)
@@ -268,6 +267,7 @@ class _Decision:
         if all(str(layer.pk) in aside for layer in self.layers.annotators):
             raise InputError("Gold needs at least one annotator, so the last cannot be set aside.")
         self.edit.records[aside_key(choice.side)] = Aside(choice.side) if choice.aside else None
+        stop_accepting(self.edit, [choice.side])
 
     def _layer(self, side: str) -> Layer:
         if layer := next((layer for layer in self.layers.annotators if str(layer.pk) == side), None):

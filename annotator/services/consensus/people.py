@@ -85,7 +85,7 @@ class _People:
         self.persons += [Person(c.id, ((),) * len(self.sides)) for c in living if c.id not in listed]
         self.held = {layers.person(who) for counts in chapters for who in counts.decided_for}
         self.needed = {layers.person(who) for counts in chapters for who in counts.in_gold}
-        self.needed |= {layers.person(who) for who in self.gold if layers.person(who) != who}
+        self.needed |= layers.merged_into
         self.imported = set(self.records.imported.characters if self.records.imported else ())
         settled = imported_chapters(layers)
         self.answered = {who for counts in chapters for who in counts.usage.people}
@@ -120,7 +120,8 @@ class _People:
             if differences and accepted:
                 own = next(filter(None, accepted), ())
                 outcome, listed = "accepted", bool(own)
-                character = replace(own[0], id=person.id, origin=None) if own else stored or character
+                is_theirs = own and person.id not in self.layers.merged_into
+                character = replace(own[0], id=person.id, origin=None) if is_theirs else stored or character
             if stored and person.id in self.held and character.name != stored.name:
                 changed: tuple[Trait, ...] = ("changed",)
                 outcome, differences = "open", differences + changed

@@ -9,7 +9,14 @@ from annotator.models import Novel, User
 from annotator.scheme import Annotations, InputError, Span
 from annotator.services.consensus.comparing import NovelLayers, locked, new_id
 from annotator.services.consensus.gold_edits import GoldEdit
-from annotator.services.consensus.records import IMPORTED, Link, link_key, named_key, read_verdicts
+from annotator.services.consensus.records import (
+    IMPORTED,
+    Link,
+    accepted_key,
+    link_key,
+    named_key,
+    read_verdicts,
+)
 from annotator.services.layers import read_quotations
 
 
@@ -20,7 +27,7 @@ def import_gold(
     with locked(novel) as layers:
         edit, records = GoldEdit(layers), layers.records
         verdicts = read_verdicts(layers.gold, Span(0, novel.length))
-        is_begun = bool(verdicts or records.imported or records.named or records.accepted)
+        is_begun = bool(verdicts or records.imported or records.named)
         if is_begun and not replacing:
             raise InputError(f"{novel} has gold already. To put this in its place, choose to replace it.")
         gold = _with_known_ids(layers, gold)
@@ -28,7 +35,9 @@ def import_gold(
             side = str(layer.pk)
             merged = (who for who, person in links.items() if person != records.links[side][who])
             edit.records |= {link_key(side, who): Link(side, who, links[who]) for who in merged}
-        edit.records |= dict.fromkeys([*verdicts, *map(named_key, records.named)])
+        edit.records |= dict.fromkeys(
+            [*verdicts, *map(named_key, records.named), *map(accepted_key, records.accepted)]
+        )
         covered = [novel.chapters[chapter].span for chapter in chapters]
         spans = fused([*covered, *(part for quotation in gold.quotations for part in quotation.parts)])
         edit.records[IMPORTED] = Imported(
