@@ -47,6 +47,7 @@ class Checks:
         self.dice = Random(0)
         self.imported_again = self.figures = self.terms = None
         self.blind = {}
+        self.persons = {}  # Also of the entries that have since been absorbed.
         self.who_is_who_changed = False  # Set by a lead's action, until the next check.
 
     def run(self):
@@ -162,11 +163,12 @@ class Checks:
             assert f"{len(settled)} of 3 chapters settled" in self.gold.left_out
 
     def changes_under_decisions_are_listed(self):
+        self.persons |= self.view.persons
+
         def said(answers, side):
-            """Changing between two entries that a lead has made one person changes nothing."""
-            persons = self.view.persons
+            """Changing between two entries that stand for one person changes nothing."""
             own = answers.get(side)
-            return own and [quote.recast(lambda who: persons.get(f"{side}:{who}", who)) for quote in own]
+            return own and [quote.recast(lambda who: self.persons.get(f"{side}:{who}", who)) for quote in own]
 
         for case in (case for case in self.view.cases if case.verdicts):
             pairs = [(verdict.beneath, case.beneath(verdict.lines)) for verdict in case.verdicts]
