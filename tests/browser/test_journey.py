@@ -167,7 +167,7 @@ def test_three_people_take_ten_chapters_through_two_rounds_to_gold(quoth, new_pa
         min(disputes, 150)
     )
     second.get_by_label("Comment").fill("I take it back: this is not speech.")
-    second.get_by_role("button", name="Send").click()
+    second.get_by_role("button", name="Send", exact=True).click()
     first.goto("/")
     first.get_by_role("link", name="Discuss round 1").click()
     expect(first.get_by_role("form", name="Discussion")).to_contain_text("I take it back")
