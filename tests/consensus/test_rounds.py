@@ -225,3 +225,13 @@ def test_an_imported_layer_with_an_annotators_name_is_someone_else(desk, annotat
     confirm(own)
     submit(own)
     assert blind_speakers(desk) == (5, 1)
+
+
+def test_an_agreement_is_not_credited_to_a_round_that_one_of_them_missed(desk, pair, add_annotator):
+    desk.open_round()
+    assert desk.in_gold("q0").provenance.round == 1
+    confirm(assign_novel(desk.novel, add_annotator("newcomer")).layer)
+    provenance = desk.in_gold("q0").provenance
+    assert (provenance.by[-1], provenance.round) == ("newcomer", None)
+    desk.open_round()
+    assert desk.in_gold("q0").provenance.round == 2

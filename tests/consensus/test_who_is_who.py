@@ -28,6 +28,7 @@ def test_a_later_assignment_follows_a_merge(desk, annotator_a, annotator_b, merg
     annotate(1)
     assert (desk.names(), desk.speaker("q3"), desk.speaker("q4")) == (["Captain Hale", into], into, into)
     assert (desk.questions(), desk.outcomes()) == ({}, ["agreed"] * 5)
+    assert [side["begins"] for side in desk.disputes()["sides"]] == ["Chapter 1"] * 2 + ["Chapter 2"] * 2
 
 
 def test_a_newcomer_is_not_misled_by_one_entry_that_a_lead_has_moved(desk, pair, add_annotator):

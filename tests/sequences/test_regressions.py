@@ -41,6 +41,8 @@ def test_importing_one_chapter_keeps_what_is_agreed_in_the_others(api):
     assert summary(api)["settled"] == [0, 1, 2]
     api.import_gold(LEAD, ENTRIES, {"q0": ANSWERS["q0"]}, [0])
     assert [min(quote.lines) for quote in gold(api)] == [0, 3, 5, 6]
+    api.post(LEAD, f"{api.path}/consensus/step", {"redo": False})
+    assert len(gold(api)) == len(ANSWERS)
 
 
 def test_a_character_who_has_left_gold_is_nobodys_namesake(api):

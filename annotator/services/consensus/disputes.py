@@ -29,6 +29,7 @@ class DisputeSide(Struct, frozen=True):
     key: str
     name: str
     own: bool
+    begins: str = ""  # Its first chapter, if that is needed to tell one person's assignments apart.
 
 
 class DisputeList(Struct, frozen=True):

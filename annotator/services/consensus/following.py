@@ -87,7 +87,9 @@ class _Follower:
         self.layers, self.novel = layers, layers.novel
         self.tally = NovelTally.objects.defer("people", "summary").get_or_create(novel=self.novel)[0]
         self.rounds: defaultdict[int, list[int]] = defaultdict(list)  # Those that cover each chapter.
-        for number, chapters in self.novel.rounds.values_list("number", "chapters"):
+        self.took_part: dict[int, set[str]] = {}
+        for number, chapters, sides in self.novel.rounds.values_list("number", "chapters", "layers"):
+            self.took_part[number] = set(map(str, sides))
             for chapter in chapters:
                 self.rounds[chapter].append(number)
         self.readers: defaultdict[int, list[object]] = defaultdict(list)
@@ -190,8 +192,9 @@ class _Follower:
         stored = {quotation.parts[0].start: quotation for quotation in settlement.followers}
         disputed_in = self._disputed_in(span, settlement.cases)
         for case in settlement.cases:
-            rounds = self.rounds[case.item.chapter]
-            round = disputed_in.get(case.item.span) or next(iter(rounds), None)
+            heard = {settlement.comparison.sides[side].key for side in case.item.heard}
+            rounds = filter(None, (disputed_in.get(case.item.span), *self.rounds[case.item.chapter]))
+            round = next((number for number in rounds if heard <= self.took_part[number]), None)
             for quotation in case.following:
                 old = stored.pop(quotation.parts[0].start, None)
                 new = _credited(replace(quotation, id=old.id if old else new_id()), round)
@@ -253,9 +256,12 @@ def _essence(quotation: Quotation) -> Quotation:
 
 
 def _still_true(old: Quotation, new: Quotation, case: Case, settlement: Settlement) -> bool:
-    """Of a provenance. Those that 0.1.0 recorded for a majority name all who voted."""
+    """Of a provenance. Those that 0.1.0 recorded name all who voted, and may name a round that one missed."""
+    was, now = old.provenance, new.provenance
+    if was is None or now is None:
+        return False
     voters = tuple(settlement.comparison.sides[side].name for side in case.item.heard)
-    return bool(new.provenance and old.provenance in (new.provenance, replace(new.provenance, by=voters)))
+    return was.how == now.how and was.by in (now.by, voters) and now.round in (was.round, None)
 
 
 def _is_dispute(case: Case) -> bool:

@@ -1,5 +1,6 @@
 """The disputes page for a lead: every case of a novel, with everyone's answers and gold."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from annotator.agreement.settlement import Case
-from annotator.models import Layer, Novel, User
+from annotator.models import Assignment, Layer, Novel, User
 from annotator.models.consensus import NovelTally
 from annotator.models.edits import Edit
 from annotator.scheme import InputError, Quotation, Span
@@ -63,7 +64,7 @@ class LeadDisputes:
         }
         undo, redo = (edit.label if edit else None for edit in next_steps(gold, self.lead))
         return DisputeList(
-            [DisputeSide(key, name, False) for key, name in summary.sides],
+            self._sides(summary),
             [chapter.title for chapter in novel.chapters],
             list(characters.values()),
             with_comments(novel, entries),
@@ -72,6 +73,12 @@ class LeadDisputes:
             redo,
             summary,
         )
+
+    def _sides(self, summary: Summary) -> list[DisputeSide]:
+        names = Counter(name for _, name in summary.sides)
+        own = Assignment.objects.filter(layer__in=[key for key, name in summary.sides if names[name] > 1])
+        begins = {str(each.layer_id): self.novel.chapters[each.first_chapter].title for each in own}
+        return [DisputeSide(key, name, False, begins.get(key, "")) for key, name in summary.sides]
 
     def detail(self, span: Span) -> DisputeDetail:
         text = self.novel.text

@@ -1379,6 +1379,8 @@ export interface components {
             key: string;
             name: string;
             own: boolean;
+            /** @default  */
+            begins: string;
         };
         /**
          * EditConflict

@@ -100,7 +100,10 @@ export function CharacterDisputes({ disputes }: { disputes: Disputes }) {
               <tr>
                 <th>Difference</th>
                 {sides.map((side) => (
-                  <th key={side.key}>{side.name}</th>
+                  <th key={side.key}>
+                    {side.name}
+                    {side.begins && <p class="hint">from {side.begins}</p>}
+                  </th>
                 ))}
                 {leads && <th>In gold</th>}
               </tr>
