@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotator.agreement.headline import Headline, Scope, headline
 from annotator.agreement.measures import Measure, Unit, measure, measure_patterns, pattern_of
@@ -45,7 +46,7 @@ def _by_attribute(observations: Iterable[Observation]) -> defaultdict[str, list[
     return groups
 
 
-def table(observations: Iterable[Observation]) -> Table:
+def table(observations: Iterable[Observation], attributes: Iterable[AttributeDefinition] = MEASURED) -> Table:
     """With intervals that resample conversations, since errors come in runs."""
     groups = _by_attribute(observations)
     return {
@@ -54,19 +55,7 @@ def table(observations: Iterable[Observation]) -> Table:
             each.scale,
             ((seen.novel, seen.conversation) for seen in groups[each.name]),
         )
-        for each in MEASURED
-    }
-
-
-def _without_accepted(observations: Iterable[Observation]) -> Table:
-    groups = _by_attribute(observations)
-    return {
-        each.name: measure(
-            (seen.own_answers for seen in groups[each.name]),
-            each.scale,
-            (seen.conversation for seen in groups[each.name]),
-        )
-        for each in _SUGGESTED
+        for each in attributes
     }
 
 
@@ -119,7 +108,7 @@ def figures(
     return Figures(
         headline(observations, overall, unaided, scope),
         overall,
-        _without_accepted(observations),
+        table((replace(seen, answers=seen.own_answers) for seen in observations), _SUGGESTED),
         {label: _brief_table(group) for label, group in by_chapter.items()},
         [label for label, group in by_chapter.items() if all(seen.unaided for seen in group)],
         {label: _brief_table(group) for label, group in by_type.items()},

@@ -7,6 +7,7 @@ from msgspec import Struct
 from annotator.agreement.measures import RESAMPLES, Measure
 from annotator.agreement.observations import CONVERSATION_GAP, MEASURED, Observation
 from annotator.scheme.attributes import AttributeDefinition
+from annotator.scheme.wording import counted
 
 _COEFFICIENTS = {
     "cohen_kappa": "Cohen’s κ",
@@ -143,9 +144,9 @@ def _methods(observations: Sequence[Observation], rows: list[HeadlineRow], scope
         f"{name.replace('Observed', 'observed')} for {_listed(own)}" for name, own in by_coefficient.items()
     )
     sentences = [
-        f"In all, {_annotators(places)} annotators labelled {_counted(len(places), 'quotation')} "
+        f"In all, {_annotators(places)} annotators labelled {counted(len(places), 'quotation')} "
         f"in {scope.covered:,} of the "
-        f"{_counted(scope.chapters, 'chapter')} of {'the novel' if novels == 1 else f'{novels} novels'}, "
+        f"{counted(scope.chapters, 'chapter')} of {'the novel' if novels == 1 else f'{novels} novels'}, "
         f"with {each} annotators for each.",
         "Agreement is measured on the answers that each gave before they could see another’s or the gold."
         if scope.blind
@@ -157,7 +158,7 @@ def _methods(observations: Sequence[Observation], rows: list[HeadlineRow], scope
         "Units are pooled over the novels, and each novel’s characters are categories of their own."
         * (novels > 1),
         f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
-        f"{_counted(_conversations(places), 'conversation')}, a conversation being a run of quotations in one "
+        f"{counted(_conversations(places), 'conversation')}, a conversation being a run of quotations in one "
         f"chapter with at most {CONVERSATION_GAP:,} characters between neighbours."
         * (_conversations(places) > 1),
     ]
@@ -170,15 +171,11 @@ def _suggestions(observations: Sequence[Observation], unaided: int, covered: int
     if unaided:
         return (
             "They corrected one automatic draft, which raises agreement, so we also give it for the "
-            f"{_counted(unaided, 'chapter')} in which spans were marked but no answers were suggested."
+            f"{counted(unaided, 'chapter')} in which spans were marked but no answers were suggested."
         )
     if any(not seen.own_answers for seen in observations):
         return "They corrected one automatic draft in every chapter, so the figures overstate independent agreement."
     return ""
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _listed(words: Sequence[str]) -> str:

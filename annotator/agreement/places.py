@@ -110,6 +110,12 @@ def overlapping(members: Sequence[Sequence[Span]]) -> list[list[int]]:
     return list(groups.values())
 
 
+def touches(spans: Sequence[Span], span: Span) -> bool:
+    """Whether it overlaps any of these, which are in order and apart."""
+    at = bisect_right(spans, span.start, key=lambda own: own.end)
+    return at < len(spans) and spans[at].start < span.end
+
+
 def present_span(spans: Sequence[Span], span: Span) -> Span | None:
     """Which of the places, in order, once had this span. Its edges may have moved since."""
     at = bisect_left(spans, span.start, key=lambda place: place.start)
@@ -145,11 +151,7 @@ def _hear(places: list[Place], number: int, side: Side, chapter: Chapter) -> Non
 
 def _was_given(side: Side, spans: Iterable[Span]) -> bool:
     parts = side.given.parts if side.given else []
-    for span in spans:
-        at = bisect_right(parts, span.start, key=lambda part: part.end)
-        if at < len(parts) and parts[at].start < span.end:
-            return True
-    return False
+    return any(touches(parts, span) for span in spans)
 
 
 def _read_past(said: list[bool | None], *, finished: bool, shares: bool) -> list[bool]:

@@ -1,7 +1,6 @@
 """What leads have settled. Gold's quotations under it are theirs, and no longer follow the annotators."""
 
 import hashlib
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
@@ -9,6 +8,7 @@ from msgspec import Struct
 
 from annotator.agreement.comparison import Comparison, Item
 from annotator.agreement.persons import Entries
+from annotator.agreement.places import touches
 from annotator.agreement.sides import Answer, PersonId, Side, cores, overlap
 from annotator.scheme import CharacterId, Quotation, Span
 from annotator.scheme.attributes import SINGLE_VALUED
@@ -60,8 +60,7 @@ class _Spans:
         self.spans = fused(spans)
 
     def touch(self, span: Span) -> bool:
-        at = bisect_right(self.spans, span.start, key=lambda own: own.end)
-        return at < len(self.spans) and self.spans[at].start < span.end
+        return touches(self.spans, span)
 
 
 def fused(spans: Iterable[Span]) -> tuple[Span, ...]:

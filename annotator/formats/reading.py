@@ -12,8 +12,9 @@ from annotator.formats.files import File, Pile, load, unpack
 from annotator.formats.pdnc_index import Index
 from annotator.formats.plain_text import guess_language
 from annotator.formats.registry import READERS
-from annotator.formats.report import Reading, Report, Role, counted
+from annotator.formats.report import Reading, Report, Role
 from annotator.scheme import Annotations, Book, InputError
+from annotator.scheme.wording import counted
 
 _PDF = "Quoth does not read PDF. Open it in a word processor, check the text, and save it as DOCX or text."
 _ADVICE = {

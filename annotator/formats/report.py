@@ -60,10 +60,6 @@ class Reading(Struct):
     folder: str
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _count(notes: list[Note], what: str, example: str) -> None:
     note = next((note for note in notes if note.what == what), None)
     if note is None:

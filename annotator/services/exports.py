@@ -10,9 +10,9 @@ from django.utils.text import slugify
 from msgspec.structs import replace
 
 from annotator import formats
-from annotator.formats.report import counted
 from annotator.models import Novel, Project, User
 from annotator.scheme import Annotations, Book, Chapter, InputError
+from annotator.scheme.wording import counted
 from annotator.services.sources import DRAFT, GOLD, Source, choose, choose_one, sources_of
 
 LEFT_OUT = "LEFT-OUT.txt"

@@ -26,13 +26,12 @@ from annotator.services.consensus.disputes import (
     thread_of,
     with_comments,
 )
-from annotator.services.consensus.entries import DisputeEntry, entries_of
+from annotator.services.consensus.entries import ENTRY, entries_of
 from annotator.services.consensus.following import caught_up, update_gold
 from annotator.services.consensus.rounds import Answers, Revealed
 from annotator.services.consensus.tallies import Summary
 from annotator.services.layers import read_characters, read_layer, read_quotations
 
-_ENTRY = msgspec.json.Decoder(DisputeEntry)
 _OWN = "own:{}".format  # The viewer's own entries stand beside the round's persons.
 
 
@@ -54,7 +53,7 @@ class RoundDisputes:
             raise InputError("No round is open for you yet.")
         self.layer, self.novel, self.round, self.key = layer, layer.novel, round, str(layer.pk)
         stored = round.revealed_disputes.values_list("entry", flat=True)
-        self.entries = [entry for entry in map(_ENTRY.decode, stored) if self.key in entry.basis]
+        self.entries = [entry for entry in map(ENTRY.decode, stored) if self.key in entry.basis]
         self.spans = [entry.span for entry in self.entries]
 
     def listed(self, listing: Listing = "disputes") -> DisputeList:

@@ -8,7 +8,7 @@ from annotator.scheme import Provenance
 from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.following import caught_up
 from annotator.services.consensus.gold_edits import GoldEdit, latest_round
-from annotator.services.consensus.people import entries_beneath, keep_settled
+from annotator.services.consensus.people import entries_beneath, still_settled
 from annotator.services.consensus.records import Named, named_key
 from annotator.services.consensus.undoing import revert_by_id
 from annotator.services.layers import mark_changed
@@ -59,10 +59,9 @@ def edit_gold(novel: Novel, edit: NewEdit, by: User) -> None:
                     "Another lead has decided these words since you saw them.", quotations=rows
                 )
         beneath = entries_beneath(NovelLayers(layers.novel)) if characters else {}
+        records.records |= still_settled(layers.records.named, before_edit, beneath)
         for change in characters:
             records.records[named_key(change.key)] = Named(
                 change.key, beneath.get(change.key, {}), bool(change.value)
             )
         records.write_records(logged)
-        if characters:
-            keep_settled(layers.novel, before_edit, logged)

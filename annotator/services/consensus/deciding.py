@@ -18,7 +18,7 @@ from annotator.services.consensus.comparing import NovelLayers, new_id
 from annotator.services.consensus.entries import PersonEntry
 from annotator.services.consensus.following import caught_up, stored_people
 from annotator.services.consensus.gold_edits import GoldEdit, latest_round
-from annotator.services.consensus.people import entries_beneath, entry_id, keep_settled, proposed_characters
+from annotator.services.consensus.people import entries_beneath, entry_id, proposed_characters, still_settled
 from annotator.services.consensus.records import Aside, Link, Named, aside_key, link_key, named_key
 from annotator.services.consensus.replacing import drop_import
 from annotator.services.workspace.edits import MAX_CHANGES, StaleEditError
@@ -161,7 +161,10 @@ class _Decision:
             before = self.beneath if self.has_moved else None
             logged = edit.write(label, self.by)
             if before:
-                keep_settled(self.layers.novel, before, logged)
+                after = GoldEdit(NovelLayers(self.layers.novel))
+                kept = still_settled(self.layers.records.named, before, entries_beneath(after.layers))
+                after.records = {key: named for key, named in kept.items() if key not in edit.records}
+                after.write_records(logged)
 
     def _case(self, span: Span, basis: Basis) -> tuple[Settlement, Case | None]:
         settlement = self.settlements[min(self.layers.chapters_under([span]))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import msgspec
 from msgspec import Struct
 
 from annotator.agreement.comparison import Item
@@ -27,6 +28,9 @@ class DisputeEntry(Struct, frozen=True):
     comments: int
     basis: Basis
     run: int  # Like disputes in a row share this number.
+
+
+ENTRY = msgspec.json.Decoder(DisputeEntry)
 
 
 class PersonEntry(Struct, frozen=True):

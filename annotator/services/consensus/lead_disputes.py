@@ -24,7 +24,7 @@ from annotator.services.consensus.disputes import (
     thread_of,
     with_comments,
 )
-from annotator.services.consensus.entries import DisputeEntry, PersonEntry
+from annotator.services.consensus.entries import ENTRY, PersonEntry
 from annotator.services.consensus.following import update_gold
 from annotator.services.consensus.rounds import Answers
 from annotator.services.consensus.tallies import Summary
@@ -32,7 +32,6 @@ from annotator.services.layers import read_characters
 from annotator.services.workspace.history import revertible
 
 _AUDITED = 100
-_ENTRY = msgspec.json.Decoder(DisputeEntry)
 
 
 def next_steps(gold: Layer, lead: User) -> list[Edit | None]:
@@ -54,7 +53,7 @@ class LeadDisputes:
             "unfinished": novel.cases.filter(outcome="unfinished"),
             "all": novel.cases.all(),
         }[listing]
-        entries = [_ENTRY.decode(entry) for entry in cases.values_list("entry", flat=True)]
+        entries = [ENTRY.decode(entry) for entry in cases.values_list("entry", flat=True)]
         tally = NovelTally.objects.defer("identities").get(novel=novel)
         summary = msgspec.json.decode(tally.summary, type=Summary)
         people = msgspec.json.decode(tally.people, type=list[PersonEntry])

@@ -1,6 +1,6 @@
 """Gold's character list: which entries follow the annotators, and which are questions for a lead."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -9,13 +9,11 @@ from annotator.agreement.persons import Person, Trait, compare_lists
 from annotator.agreement.settlement import Outcome
 from annotator.agreement.sides import PersonId
 from annotator.agreement.verdicts import Basis, basis_of_person, digest
-from annotator.models import Novel
-from annotator.models.edits import Edit
 from annotator.scheme import Character
 from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.entries import PersonEntry
 from annotator.services.consensus.gold_edits import GoldEdit
-from annotator.services.consensus.records import Named, named_key
+from annotator.services.consensus.records import Named, Record, named_key
 from annotator.services.consensus.tallies import ChapterCounts, imported_chapters
 
 
@@ -35,19 +33,19 @@ def entries_beneath(layers: NovelLayers) -> dict[PersonId, Basis]:
     }
 
 
-def keep_settled(novel: Novel, then: dict[PersonId, Basis], logged: Edit) -> None:
+def still_settled(
+    settled: Mapping[PersonId, Named], then: Mapping[PersonId, Basis], now: Mapping[PersonId, Basis]
+) -> dict[str, Record | None]:
     """After an edit of who is who: the entries that a lead has moved are no news to the people they settled."""
-    edit = GoldEdit(NovelLayers(novel))
-    now = entries_beneath(edit.layers)
-    changed = set(logged.changes.filter(kind="record").values_list("key", flat=True))
-    for who, named in edit.layers.records.named.items():
+    records: dict[str, Record | None] = {}
+    for who, named in settled.items():
         old, new = then.get(who, {}), now.get(who, {})
-        if old != new and named_key(who) not in changed:
+        if old != new:
             behind = {key: seen for key, seen in named.basis.items() if seen != old.get(key)}
             unseen = old.keys() - named.basis.keys()
             basis = {key: value for key, value in new.items() if key not in unseen} | behind
-            edit.records[named_key(who)] = replace(named, basis=basis)
-    edit.write_records(logged)
+            records[named_key(who)] = replace(named, basis=basis)
+    return records
 
 
 def settle_people(

@@ -11,6 +11,7 @@ from annotator.agreement.settlement import Case
 from annotator.agreement.sides import PersonId, Side
 from annotator.models import Layer
 from annotator.scheme.coverage import chapter_at
+from annotator.scheme.wording import counted
 from annotator.services.consensus.comparing import NovelLayers
 from annotator.services.consensus.entries import PersonEntry
 
@@ -99,7 +100,7 @@ class Summary(Struct, frozen=True):
 
     @property
     def progress(self) -> str:
-        return f"{len(self.settled):,} of {self.chapters:,} chapter{'s' * (self.chapters != 1)} settled"
+        return f"{len(self.settled):,} of {counted(self.chapters, 'chapter')} settled"
 
 
 def summarise(
