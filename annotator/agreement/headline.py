@@ -23,7 +23,7 @@ class Scope(Struct, frozen=True):
     covered: int  # The chapters that two annotators have been through, with speech or without.
     chapters: int
     blind: bool
-    corrected: bool = False  # A lead has changed who is who since the blind answers were stored.
+    corrected: bool = False  # A lead has changed who is who: for blind answers, since they were stored.
 
 
 class Estimate(Struct, frozen=True):

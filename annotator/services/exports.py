@@ -29,11 +29,14 @@ class Export:
     def as_one_file(self, *, for_program: bool = False) -> tuple[str, bytes]:
         """A program that asks for one file gets it, unless gold has gaps. Its name still says "partial"."""
         bare = {name: data for name, data in self.files.items() if name != LEFT_OUT}
-        if len(bare) == 1 and (bare == self.files or (for_program and not self.has_gaps)):
+        suffix = ""
+        if len(bare) == 1:
             ((name, data),) = bare.items()
-            return self.name + PurePosixPath(name).suffix, data
+            suffix = PurePosixPath(name).suffix
+            if bare == self.files or (for_program and not self.has_gaps):
+                return self.name + suffix, data
         inside = {f"{self.folder or self.name}/{name}": data for name, data in self.files.items()}
-        return f"{self.name}.zip", formats.pack(inside)
+        return f"{self.name}{suffix}.zip", formats.pack(inside)
 
 
 def export_novel(

@@ -173,3 +173,11 @@ def test_matching_an_imported_character_takes_their_quotations_off_the_list(desk
     assert desk.state("q4") == "decided again"
     desk.act({"type": "Move", "entries": [desk.person("Eleanor")["id"]], "to": desk.person("Nora")["id"]})
     assert desk.state("q4") == "decided"
+
+
+def test_partial_gold_in_different_formats_has_different_names(desk, pair):
+    exports = (
+        export_novel(desk.novel, desk.lead, format=each, partial=True) for each in ("json", "xlsx", "pdnc")
+    )
+    ends = [export.as_one_file()[0].removeprefix(desk.novel.slug) for export in exports]
+    assert ends == ["-gold-partial.json.zip", "-gold-partial.xlsx.zip", "-gold-partial.zip"]

@@ -82,3 +82,27 @@ def test_an_entry_with_the_names_of_two_who_are_merged_stands_for_them(desk, pai
     merge_on_the_page(desk, "Tom", "Mr. Gray")
     change(pair[1], characters={"both": Character("both", "Tom Gray", ("Tom", "Mr. Gray"))})
     assert [own["name"] for own in desk.person("Mr. Gray")["entries"][1]] == ["Tom Gray"]
+
+
+def test_a_deleted_character_whom_a_later_decision_names_is_listed_for_another_look(desk, pair):
+    change(pair[0], {"q2": {"speaker": "maid"}}, {"maid": Character("maid", "The maid")})
+    desk.name("The maid")
+    desk.edit_gold(characters={desk.person("The maid")["id"]: None})
+    assert not desk.person("The maid")["reopened"]
+    desk.take("q2", pair[0])
+    assert desk.person("The maid")["reopened"]
+    merge_on_the_page(desk, "The maid", "Nora")
+    assert (desk.speaker("q2"), desk.disputes()["summary"]["reopened"]) == ("Nora", 0)
+
+
+def test_the_methods_of_the_present_figures_say_that_a_lead_corrected_matches(desk, pair):
+    def is_said():
+        return "corrected some matches" in desk.get("agreement/")["headline"]["methods"]
+
+    assert not is_said()
+    merge_on_the_page(desk, "Nora", "Mrs. Hale")
+    assert is_said()
+    desk.undo()
+    assert not is_said()
+    desk.act({"type": "Move", "entries": [f"{pair[0].pk}:nora"], "to": None})
+    assert is_said()

@@ -62,6 +62,6 @@ def edit_gold(novel: Novel, edit: NewEdit, by: User) -> None:
         records.records |= still_settled(layers.records.named, before_edit, beneath)
         for change in characters:
             records.records[named_key(change.key)] = Named(
-                change.key, beneath.get(change.key, {}), bool(change.value)
+                change.key, beneath.get(change.key, {}), bool(change.value), not change.value
             )
         records.write_records(logged)

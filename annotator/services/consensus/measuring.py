@@ -62,7 +62,7 @@ def project_headline(novels: Sequence[Novel], progress: Progress = lambda done: 
 
 def _observed(novel: Novel, blind: bool) -> _Observed:
     with locked(novel) as layers:
-        sides, corrected = _blind_sides(layers) if blind else (layers.sides(layers.whole_novel), False)
+        sides, corrected = _blind_sides(layers) if blind else _present_sides(layers)
         names = {side.persons[c.id]: c.name for side in reversed(sides) for c in side.annotations.characters}
     # Two novels may give one id to different people.
     sides = [replace(side, persons={k: f"{novel.pk}/{v}" for k, v in side.persons.items()}) for side in sides]
@@ -72,6 +72,12 @@ def _observed(novel: Novel, blind: bool) -> _Observed:
     covered = {seen.chapter for seen in observations} | {chapter for chapter, n in through.items() if n > 1}
     scope = Scope(len(covered) if observations else 0, len(novel.chapters), blind, corrected)
     return _Observed(observations, names, scope)
+
+
+def _present_sides(layers: NovelLayers) -> tuple[list[Side], bool]:
+    """The compared layers, and whether a lead has changed who is who. Only a lead's links have a version."""
+    moved = layers.gold.records.filter(key__startswith="link:").exclude(version="")
+    return layers.sides(layers.whole_novel), bool(layers.merged_into) or moved.exists()
 
 
 def _blind_sides(layers: NovelLayers) -> tuple[list[Side], bool]:

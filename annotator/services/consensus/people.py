@@ -137,8 +137,10 @@ class _People:
         )
 
     def _has_changed(self, person: Person, named: Named, basis: Basis) -> bool:
-        """Whether an entry under a decision has changed, or a newcomer has another name for them."""
+        """Whether an entry under a decision has changed, a newcomer has another name, or someone deleted is back."""
         stored = self.gold.get(person.id)
+        if named.deleted and person.id in self.needed:
+            return True
         for key, own in zip(self.begun, person.entries, strict=True):
             if key in named.basis:
                 if basis.get(key) != named.basis[key]:

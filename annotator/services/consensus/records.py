@@ -27,6 +27,7 @@ class Named(Struct, frozen=True, tag=True):
     person: PersonId
     basis: Basis
     listed: bool
+    deleted: bool = False  # In the workspace, so that nothing in gold named them then.
 
 
 class Aside(Struct, frozen=True, tag=True):

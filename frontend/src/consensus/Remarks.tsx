@@ -30,7 +30,12 @@ export function Remarks({ disputes, detail, sides, mix }: Props) {
   ];
   return (
     <>
-      {isGrouped && <p class="hint">+ joins the parts of one quotation, and | separates quotations.</p>}
+      {isGrouped && (
+        <p class="hint">
+          + joins the parts of one quotation, and | separates quotations.
+          {disputes.leads && " To mix, pick the words first."}
+        </p>
+      )}
       {provenance && (
         <p class="hint">In gold: {provenanceLine(provenance, (name) => disputes.nameOf(name))}.</p>
       )}
