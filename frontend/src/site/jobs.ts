@@ -15,12 +15,14 @@ export async function followJob(element: HTMLElement): Promise<void> {
     if (warning) warning.hidden = job.worker_is_alive;
   }
   if (bar) bar.value = 1;
-  if (typed) element.textContent = "Done. Reload the page to see the result.";
+  if (isBusy) element.textContent = "Done. Reload the page to see the result.";
   else location.replace(location.href.replace(/#.*/, ""));
 }
 
-// A reload must not throw away a form that someone is filling in.
-let typed = false;
-document.addEventListener("input", () => {
-  typed = true;
-});
+// A reload must not throw away a form that someone is filling in, nor cancel their move to another page.
+let isBusy = false;
+for (const event of ["input", "beforeunload"]) {
+  addEventListener(event, () => {
+    isBusy = true;
+  });
+}
